@@ -30,12 +30,12 @@ var ErrNoSecret = errors.New("no password")
 
 // Source opens a system. given holds secrets to use in place of stored ones.
 func (a Access) Source(e model.Endpoint, given connect.Values) (connect.Source, error) {
-	return open(a, a.Connectors.Sources, e, given, newSlots(a.Dir, e.Name, a.Slots(e)))
+	return open(a, a.Connectors.Sources, e, given, connect.Config{Slots: newSlots(a.Dir, e.Name, a.Slots(e))})
 }
 
 // Destination opens a destination, as [Access.Source] does a system.
 func (a Access) Destination(e model.Endpoint, given connect.Values) (connect.Destination, error) {
-	return open(a, a.Connectors.Destinations, e, given, nil)
+	return open(a, a.Connectors.Destinations, e, given, connect.Config{StateDir: a.Dir.Destination(e.Name)})
 }
 
 // Slots returns the number of calls that a system takes at once.
@@ -50,7 +50,7 @@ func (a Access) SourceValues(e model.Endpoint) (connect.Values, error) {
 	return resolve(a, connector, e, nil)
 }
 
-func open[T any](a Access, all []connect.Connector[T], e model.Endpoint, given connect.Values, slots connect.Slots) (T, error) {
+func open[T any](a Access, all []connect.Connector[T], e model.Endpoint, given connect.Values, config connect.Config) (T, error) {
 	var none T
 	connector, ok := connect.Find(all, e.Type)
 	if !ok {
@@ -60,7 +60,8 @@ func open[T any](a Access, all []connect.Connector[T], e model.Endpoint, given c
 	if err != nil {
 		return none, err
 	}
-	return connector.Open(connect.Config{Name: e.Name, Values: values, Slots: slots, Now: a.Now})
+	config.Name, config.Values, config.Now = e.Name, values, a.Now
+	return connector.Open(config)
 }
 
 func resolve[T any](a Access, connector connect.Connector[T], e model.Endpoint, given connect.Values) (connect.Values, error) {

@@ -11,6 +11,9 @@ type Connector[T any] struct {
 	// Account returns the user and host to which secrets are bound, or "" if
 	// these settings need none. It is nil for a connector without secrets.
 	Account func(Values) string
+	// OneDatabase is set for a destination that is a database itself, and so
+	// ignores [Location.Database].
+	OneDatabase bool
 	// Open contacts nothing.
 	Open func(Config) (T, error)
 }
@@ -23,7 +26,10 @@ type Config struct {
 	Values Values
 	// Slots is set for sources, which hold one for each call.
 	Slots Slots
-	Now   func() time.Time
+	// StateDir is set for destinations: a folder, which may not exist yet, for
+	// what one must remember and cannot keep beside its tables.
+	StateDir string
+	Now      func() time.Time
 }
 
 // SlotsKey is the setting, which every source has, for the calls at once.

@@ -22,13 +22,19 @@ type Destination interface {
 	// for. It changes nothing. If the database is missing the error wraps
 	// ErrNoDatabase.
 	Inspect(ctx context.Context, at Location, tables []string) (map[string]Stored, error)
-	// Publish writes a group, whole or not at all. A table that already
-	// carries the group's run id is left as it is. The outcomes are in the
-	// order of the group's tables.
+	// Publish writes a group, whole or not at all. Where there are no
+	// transactions it prepares every table and then commits one after the
+	// other, so that only a repeat completes a publish that was cut short. A
+	// table that already carries the group's run id is left as it is. The
+	// outcomes are in the order of the group's tables.
 	Publish(ctx context.Context, group Group) ([]Outcome, error)
 	// Drop removes those of the tables that exist. It refuses them all, with
 	// ErrForeign, if one is not the owner's.
 	Drop(ctx context.Context, at Location, owner Owner, tables []string) error
+	// Retire drops all of the owner's tables in a schema, and then the schema if
+	// it holds nothing else. With database it goes on to the database, if Spile
+	// made it and it holds nothing else. What is gone already is no error.
+	Retire(ctx context.Context, at Location, owner Owner, database bool) error
 }
 
 // Scanner is a destination that can be read back.

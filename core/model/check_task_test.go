@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"spile/core/connect"
 	"spile/core/model"
 	"spile/core/project/projecttest"
 )
@@ -89,9 +90,9 @@ func TestClashes(t *testing.T) {
 	twin := p.Tasks[0].Clone()
 	twin.Name, twin.Systems, twin.Schema = "twin", []string{"QAS"}, "prd"
 	p.Tasks = append(p.Tasks, twin)
-	wantProblems(t, p.Clashes()["nightly"], "database: the Task twin also writes the table prd.EKKO")
+	wantProblems(t, p.Clashes(connect.Connectors{})["nightly"], "database: the Task twin also writes the table prd.EKKO")
 	twin.DataStrategy = model.ExistingNewSchema
-	equal(t, len(p.Clashes()), 0)
+	equal(t, len(p.Clashes(connect.Connectors{})), 0)
 }
 
 func TestConfigCheck(t *testing.T) {

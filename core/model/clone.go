@@ -68,16 +68,6 @@ func (t Table) clone() Table {
 	return t
 }
 
-// Clone returns a copy that shares nothing with the Task.
-func (t *Task) Clone() *Task {
-	level := func(values FilterValues) FilterValues { return mapValues(values, slices.Clone) }
-	c := *t
-	c.Systems, c.FiscalYearVariants = slices.Clone(t.Systems), maps.Clone(t.FiscalYearVariants)
-	c.Values, c.InitialValues, c.DeltaValues = level(t.Values), level(t.InitialValues), level(t.DeltaValues)
-	c.SystemValues = mapValues(t.SystemValues, level)
-	return &c
-}
-
 func cloneEach[T any](list []T, clone func(T) T) []T {
 	list = slices.Clone(list)
 	for i, element := range list {

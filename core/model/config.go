@@ -23,6 +23,14 @@ func (c *Config) System(name string) (Endpoint, bool) {
 	return find(c.Systems, name, func(e Endpoint) string { return e.Name })
 }
 
+// OneDatabase reports whether the destination of a name is a database itself,
+// so that a Task neither names nor makes one there.
+func (c *Config) OneDatabase(destination string, connectors connect.Connectors) bool {
+	e, _ := c.Destination(destination)
+	connector, _ := connect.Find(connectors.Destinations, e.Type)
+	return connector.OneDatabase
+}
+
 // Destination returns the destination of a name.
 func (c *Config) Destination(name string) (Endpoint, bool) {
 	return find(c.Destinations, name, func(e Endpoint) string { return e.Name })

@@ -46,7 +46,7 @@ func TestTasksMayNotShareASubscription(t *testing.T) {
 			Packages: []*model.Package{pkg},
 			Tasks:    []*model.Task{{Name: "t", Package: "p", Systems: []string{"A"}}, {Name: "u", Package: "p", Systems: []string{other}}},
 		}
-		if problems := project.Clashes(); (len(problems["t"]) == 1 && len(problems["u"]) == 1) != shared {
+		if problems := project.Clashes(connect.Connectors{}); (len(problems["t"]) == 1 && len(problems["u"]) == 1) != shared {
 			t.Errorf("beside %s the problems are %v", other, problems)
 		}
 	}

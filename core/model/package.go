@@ -170,3 +170,14 @@ func find[T any](elements []T, name string, nameOf func(T) string) (T, bool) {
 	var none T
 	return none, false
 }
+
+// ResultTables returns the names of the tables that a run writes.
+func (p *Package) ResultTables() []string {
+	var results []string
+	for _, t := range p.Tables {
+		if !t.Virtual {
+			results = append(results, t.Name)
+		}
+	}
+	return results
+}

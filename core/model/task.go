@@ -1,6 +1,10 @@
 package model
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // Task runs a Package on systems into a destination.
 type Task struct {
@@ -130,4 +134,14 @@ func lookUp[T any](byName map[string]T, name string) (T, bool) {
 	}
 	var none T
 	return none, false
+}
+
+// Clone returns a copy that shares nothing with the Task.
+func (t *Task) Clone() *Task {
+	level := func(values FilterValues) FilterValues { return mapValues(values, slices.Clone) }
+	c := *t
+	c.Systems, c.FiscalYearVariants = slices.Clone(t.Systems), maps.Clone(t.FiscalYearVariants)
+	c.Values, c.InitialValues, c.DeltaValues = level(t.Values), level(t.InitialValues), level(t.DeltaValues)
+	c.SystemValues = mapValues(t.SystemValues, level)
+	return &c
 }

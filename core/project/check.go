@@ -35,7 +35,7 @@ func Models(files []*File) *model.Project {
 // their models, in the order of the files and their lines.
 func Check(files []*File, connectors connect.Connectors) []Problem {
 	c := checker{files: files, connectors: connectors, models: Models(files)}
-	c.clashes = c.models.Clashes()
+	c.clashes = c.models.Clashes(connectors)
 	var all []Problem
 	for _, f := range files {
 		problems := slices.Clone(f.Faults)

@@ -50,5 +50,8 @@ func (d Dir) Impossible(task, id, system string, group, table int) string {
 // Slot returns the file that is locked while a call holds a system's n-th slot.
 func (d Dir) Slot(system string, n int) string { return d.path("slots", system, strconv.Itoa(n)) }
 
+// Destination returns the folder in which a destination keeps what it must remember.
+func (d Dir) Destination(name string) string { return d.path("destinations", name) }
+
 // Cache returns the file that keeps an answer of a system's dictionary.
 func (d Dir) Cache(system, key string) string { return d.path("cache", system, key+".json") }

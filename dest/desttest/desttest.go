@@ -23,6 +23,12 @@ import (
 type Subject struct {
 	// New returns a destination and a location whose database does not exist yet.
 	New func(t *testing.T) Instance
+	// OneDatabase is that of the connector.
+	OneDatabase bool
+	// TableByTable is set where no transaction spans the tables of a group.
+	TableByTable bool
+	// ReplaceLeavesGap is set where a table must go before its new rows can come.
+	ReplaceLeavesGap bool
 	// Skip names the cases that the destination cannot pass, and says why.
 	Skip map[string]string
 }
@@ -36,6 +42,10 @@ type Instance struct {
 	Scanner connect.Scanner
 	// MakeForeign makes a table as another program would, in a schema that exists.
 	MakeForeign func(table string) error
+	// Fail makes the n-th step from now fail, counted from 1: a statement, request
+	// or file operation. mend ends that, and reports whether the step was reached.
+	// Fail is nil for a real service.
+	Fail func(n int, fault Fault) (mend func() (reached bool))
 }
 
 type testCase struct {
@@ -70,10 +80,13 @@ var cases = []testCase{
 	{"foreign table", testForeignTable},
 	{"repeated publish", testRepeatedPublish},
 	{"atomic group", testAtomicGroup},
+	{"failure at each step", testFailureAtEachStep},
 	{"damaged spool", testDamagedSpool},
 	{"cancelled", testCancelled},
 	{"side by side", testSideBySide},
 	{"drop", testDrop},
+	{"retire", testRetire},
+	{"retire the database", testRetireDatabase},
 	{"scan pages", testScanPages},
 	{"scan stops", testScanStops},
 	{"random writes", testRandomWrites},
@@ -91,7 +104,7 @@ func Run(t *testing.T, subject Subject) {
 			if reason, ok := subject.Skip[c.name]; ok {
 				t.Skip(reason)
 			}
-			c.run(t, &harness{Instance: subject.New(t), t: t, spool: t.TempDir(), last: map[string]string{}})
+			c.run(t, newHarness(t, subject))
 		})
 	}
 }
@@ -99,6 +112,7 @@ func Run(t *testing.T, subject Subject) {
 // tester is what testing.T and rapid.T have in common.
 type tester interface {
 	Helper()
+	Logf(format string, args ...any)
 	Fatalf(format string, args ...any)
 	Context() context.Context
 }
@@ -119,10 +133,22 @@ var items = data.Schema{
 // harness plays the engine's part: it spools rows and keeps track of run ids.
 type harness struct {
 	Instance
-	t     tester
-	spool string
-	runs  int
-	last  map[string]string // the run id that each table carries
+	subject Subject
+	t       tester
+	spool   string
+	runs    int
+	last    map[string]string // the run id that each table carries
+}
+
+func newHarness(t *testing.T, subject Subject) *harness {
+	return &harness{Instance: subject.New(t), subject: subject, t: t, spool: t.TempDir(), last: map[string]string{}}
+}
+
+// inSchema returns a harness for an empty schema of the same database.
+func (h *harness) inSchema(schema string) *harness {
+	other := *h
+	other.At.Schema, other.last = schema, map[string]string{}
+	return &other
 }
 
 func (h *harness) must(err error) {

@@ -25,8 +25,7 @@ func testInspect(_ *testing.T, h *harness) {
 
 func testSchemasAreApart(_ *testing.T, h *harness) {
 	h.publish(h.write("T", connect.Merge, items, earlier))
-	other := *h
-	other.At.Schema, other.last = "OTHER", map[string]string{}
+	other := h.inSchema(h.At.Schema + "_OTHER")
 	other.equal("tables", 0, len(other.inspect("T")))
 	other.publish(other.write("T", connect.Merge, items, later))
 	other.holds("T", later)
@@ -34,6 +33,9 @@ func testSchemasAreApart(_ *testing.T, h *harness) {
 }
 
 func testNoDatabase(t *testing.T, h *harness) {
+	if h.subject.OneDatabase {
+		t.Skip("the destination is one database")
+	}
 	group := h.group(h.write("T", connect.Merge, items, earlier))
 	group.CreateDatabase = false
 	_, err := h.try(group)
@@ -164,4 +166,42 @@ func testDrop(t *testing.T, h *harness) {
 	delete(h.last, "T")
 	h.publish(h.write("T", connect.Append, items, later))
 	h.holds("T", later)
+}
+
+func testRetire(t *testing.T, h *harness) {
+	h.must(h.Destination.Retire(t.Context(), h.At, owner, true))
+	h.publish(h.write("T", connect.Merge, items, earlier), h.write("U", connect.Merge, items, earlier))
+	neighbour := h.inSchema(h.At.Schema + "_OTHER")
+	neighbour.publish(neighbour.write("T", connect.Merge, items, later))
+	others := h.group(h.write("OTHERS", connect.Merge, items, later))
+	others.Mark.Owner.Task = "other"
+	_, err := h.try(others)
+	h.must(err)
+	h.must(h.MakeForeign("THEIRS"))
+
+	for range 2 {
+		h.must(h.Destination.Retire(t.Context(), h.At, owner, true))
+		h.equal("the owner's tables", 0, len(h.inspect("T", "U")))
+		h.equal("the foreign table", 1, len(h.inspect("THEIRS")))
+		h.holds("OTHERS", later)
+		neighbour.holds("T", later)
+	}
+}
+
+func testRetireDatabase(t *testing.T, h *harness) {
+	if h.subject.OneDatabase {
+		t.Skip("the destination is one database")
+	}
+	h.publish(h.write("T", connect.Merge, items, earlier))
+	h.must(h.Destination.Retire(t.Context(), h.At, owner, false))
+	h.equal("tables", 0, len(h.inspect("T")))
+
+	first, second := h.inSchema(h.At.Schema), h.inSchema(h.At.Schema+"_OTHER")
+	first.publish(first.write("T", connect.Merge, items, earlier))
+	second.publish(second.write("T", connect.Merge, items, later))
+	h.must(h.Destination.Retire(t.Context(), first.At, owner, true))
+	second.holds("T", later)
+	h.must(h.Destination.Retire(t.Context(), second.At, owner, true))
+	_, err := h.Destination.Inspect(t.Context(), h.At, []string{"T"})
+	h.wantError(err, connect.ErrNoDatabase)
 }

@@ -2,14 +2,12 @@ package duckdb
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
-	"spile/core/connect"
-	"spile/core/data"
 	"spile/core/duck"
+	"spile/dest/rules"
 )
 
 // The bookkeeping lies in a schema of its own in each database.
@@ -27,21 +25,14 @@ var (
 // Spile made from one that someone has put in its place under the same name.
 const seal = "'made by Spile'"
 
-// entry is the bookkeeping of one table. That of a foreign one has only a name.
-type entry struct {
-	Name    string          `json:"-"`
-	Mark    connect.Mark    `json:"mark"`
-	Source  data.Table      `json:"source"`
-	Columns data.Schema     `json:"columns"`
-	Outcome connect.Outcome `json:"outcome"`
-}
-
 // session is one schema of an attached database.
 type session struct {
 	db     *duck.DB
 	schema string
 	// hasBook is set once the database has the bookkeeping tables.
 	hasBook bool
+	// isNew is set while Spile makes the file, and spent once it is to be deleted.
+	isNew, spent bool
 	// relations lists the schema's tables and views as they were at the start.
 	relations []relation
 }
@@ -101,12 +92,12 @@ func (s *session) inTransaction(ctx context.Context, work func() error) error {
 const whereTable = " WHERE lower(schema_name) = lower(?) AND lower(table_name) = lower(?)"
 
 // find returns a table's entry, or nil if there is no table or view of that name.
-func (s *session) find(ctx context.Context, name string) (*entry, error) {
+func (s *session) find(ctx context.Context, name string) (*rules.Entry, error) {
 	for _, r := range s.relations {
 		if !strings.EqualFold(r.name, name) {
 			continue
 		}
-		found := &entry{Name: r.name}
+		found := &rules.Entry{Name: r.name}
 		if !r.sealed || !s.hasBook {
 			return found, nil
 		}
@@ -114,10 +105,9 @@ func (s *session) find(ctx context.Context, name string) (*entry, error) {
 		if err != nil || len(rows) == 0 {
 			return found, err
 		}
-		if err := json.Unmarshal([]byte(rows[0][0]), found); err != nil {
-			return nil, fmt.Errorf("its bookkeeping in %s is damaged: %w", bookSchema, err)
-		}
-		return found, nil
+		*found, err = rules.DecodeEntry(rows[0][0])
+		found.Name = r.name
+		return found, err
 	}
 	return nil, nil
 }
@@ -127,23 +117,23 @@ func (s *session) prepare(ctx context.Context) error {
 	statements := "CREATE SCHEMA IF NOT EXISTS " + duck.Name(alias, s.schema)
 	if !s.hasBook {
 		statements += fmt.Sprintf(`; CREATE SCHEMA IF NOT EXISTS %s;
-			CREATE TABLE %s AS SELECT %d AS version;
+			CREATE TABLE %s AS SELECT %d AS version, %t AS made_by_spile;
 			CREATE TABLE %s (schema_name VARCHAR, table_name VARCHAR, entry VARCHAR)`,
-			duck.Name(alias, bookSchema), formatTable, bookFormat, bookTable)
+			duck.Name(alias, bookSchema), formatTable, bookFormat, s.isNew, bookTable)
 	}
 	s.hasBook = true
 	return s.db.Exec(ctx, statements)
 }
 
-func (s *session) record(ctx context.Context, e entry) error {
-	encoded, err := json.Marshal(e)
+func (s *session) record(ctx context.Context, e rules.Entry) error {
+	encoded, err := e.Encode()
 	if err != nil {
 		return err
 	}
 	if err := s.forget(ctx, e.Name); err != nil {
 		return err
 	}
-	return s.db.Exec(ctx, "INSERT INTO "+bookTable+" VALUES (?, ?, ?)", s.schema, e.Name, string(encoded))
+	return s.db.Exec(ctx, "INSERT INTO "+bookTable+" VALUES (?, ?, ?)", s.schema, e.Name, encoded)
 }
 
 func (s *session) forget(ctx context.Context, table string) error {

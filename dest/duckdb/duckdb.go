@@ -4,7 +4,6 @@ package duckdb
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -16,7 +15,6 @@ import (
 	"spile/core/connect"
 	"spile/core/data"
 	"spile/core/duck"
-	"spile/dest/rules"
 )
 
 // Connector makes DuckDB destinations.
@@ -120,7 +118,7 @@ func (d *destination) Inspect(ctx context.Context, at connect.Location, tables [
 					return inTable(name, err)
 				}
 			}
-			stored[name] = connect.Stored{Mark: t.Mark, Source: t.Source, Columns: t.Columns, Rows: rows}
+			stored[name] = t.Stored(rows)
 		}
 		return nil
 	})
@@ -128,36 +126,4 @@ func (d *destination) Inspect(ctx context.Context, at connect.Location, tables [
 		return nil, err
 	}
 	return stored, nil
-}
-
-// Drop implements [connect.Destination].
-func (d *destination) Drop(ctx context.Context, at connect.Location, owner connect.Owner, tables []string) error {
-	err := d.use(ctx, at, writing, func(s *session) error {
-		return s.inTransaction(ctx, func() error {
-			for _, name := range tables {
-				if err := s.drop(ctx, name, owner); err != nil {
-					return inTable(name, err)
-				}
-			}
-			return nil
-		})
-	})
-	if errors.Is(err, connect.ErrNoDatabase) {
-		return nil
-	}
-	return err
-}
-
-func (s *session) drop(ctx context.Context, name string, owner connect.Owner) error {
-	t, err := s.find(ctx, name)
-	if err != nil || t == nil {
-		return err
-	}
-	if err := rules.Owned(t.Mark, owner); err != nil {
-		return err
-	}
-	if err := s.db.Exec(ctx, "DROP TABLE IF EXISTS "+s.qualified(t.Name)); err != nil {
-		return err
-	}
-	return s.forget(ctx, t.Name)
 }

@@ -125,6 +125,7 @@ func (d *destination) withFile(ctx context.Context, db *duck.DB, at connect.Loca
 func (d *destination) create(ctx context.Context, db *duck.DB, at connect.Location, work func(*session) error) error {
 	draft, path := filepath.Join(db.Temp(), "new.duckdb"), d.path(at)
 	err := d.attached(ctx, db, draft, at.Schema, creating, func(s *session) error {
+		s.isNew = true
 		if err := work(s); err != nil {
 			return err
 		}
@@ -165,6 +166,9 @@ func (d *destination) attached(ctx context.Context, db *duck.DB, path, schema st
 		return fmt.Errorf("%w: closing %s: %w", connect.ErrUnavailable, path, detaching)
 	} else if detaching != nil {
 		return errors.Join(err, detaching)
+	}
+	if err == nil && s.spent {
+		return remove(path)
 	}
 	return err
 }

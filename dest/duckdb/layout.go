@@ -13,19 +13,19 @@ import (
 )
 
 // createTable makes an empty table, in place of any of that name.
-func (s *session) createTable(ctx context.Context, next entry) error {
+func (s *session) createTable(ctx context.Context, next rules.Entry) error {
 	table := s.qualified(next.Name)
 	definitions := make([]string, len(next.Columns))
 	for i, c := range next.Columns {
 		definitions[i] = duck.Name(c.Name) + " " + duck.Type(c)
 	}
 	create := fmt.Sprintf("CREATE OR REPLACE TABLE %s (%s, CHECK (%s IS NOT NULL))", table, strings.Join(definitions, ", "), seal)
-	return s.db.Exec(ctx, strings.Join(append([]string{create}, comments(table, entry{}, next)...), ";"))
+	return s.db.Exec(ctx, strings.Join(append([]string{create}, comments(table, rules.Entry{}, next)...), ";"))
 }
 
 // alterTable makes room in a table for the columns of next, and returns all
 // the columns that it then has.
-func (s *session) alterTable(ctx context.Context, old, next entry) (data.Schema, error) {
+func (s *session) alterTable(ctx context.Context, old, next rules.Entry) (data.Schema, error) {
 	var err error
 	if next.Columns, err = rules.Evolve(old.Columns, next.Columns); err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (s *session) checkTypes(ctx context.Context, table string, columns data.Sch
 }
 
 // comments returns the statements that set the descriptions that have changed.
-func comments(table string, old, next entry) []string {
+func comments(table string, old, next rules.Entry) []string {
 	var statements []string
 	set := func(target, before, after string) {
 		if before != after {

@@ -38,7 +38,7 @@ func (d *destination) Publish(ctx context.Context, group connect.Group) ([]conne
 
 func (s *session) publish(ctx context.Context, group connect.Group, outcomes []connect.Outcome) error {
 	// Every table is admitted before the first is loaded, which may take long.
-	found, done := make([]*entry, len(group.Tables)), make([]bool, len(group.Tables))
+	found, done := make([]*rules.Entry, len(group.Tables)), make([]bool, len(group.Tables))
 	for i, w := range group.Tables {
 		var err error
 		if found[i], done[i], err = s.admit(ctx, w, group.Mark); err != nil {
@@ -63,7 +63,7 @@ func (s *session) publish(ctx context.Context, group connect.Group, outcomes []c
 }
 
 // makeRoom raises the memory limit where the group's columns need it.
-func (s *session) makeRoom(ctx context.Context, group connect.Group, found []*entry) error {
+func (s *session) makeRoom(ctx context.Context, group connect.Group, found []*rules.Entry) error {
 	const blocksPerColumn = 8
 	widest := 0
 	for i, w := range group.Tables {
@@ -78,7 +78,7 @@ func (s *session) makeRoom(ctx context.Context, group connect.Group, found []*en
 	return s.db.Allow(ctx, int64(widest)*blocksPerColumn*block)
 }
 
-func (s *session) admit(ctx context.Context, w connect.Write, run connect.Mark) (found *entry, done bool, err error) {
+func (s *session) admit(ctx context.Context, w connect.Write, run connect.Mark) (found *rules.Entry, done bool, err error) {
 	if found, err = s.find(ctx, w.Table); err != nil {
 		return nil, false, err
 	}
@@ -91,8 +91,8 @@ func (s *session) admit(ctx context.Context, w connect.Write, run connect.Mark) 
 }
 
 // write carries out w on a table whose entry is old, or nil if it is missing.
-func (s *session) write(ctx context.Context, w connect.Write, old *entry, mark connect.Mark) (out connect.Outcome, err error) {
-	next := entry{Name: w.Table, Mark: mark, Source: w.Source, Columns: w.Columns}
+func (s *session) write(ctx context.Context, w connect.Write, old *rules.Entry, mark connect.Mark) (out connect.Outcome, err error) {
+	next := rules.Entry{Name: w.Table, Mark: mark, Source: w.Source, Columns: w.Columns}
 	if old != nil {
 		next.Name = old.Name
 	}

@@ -129,7 +129,13 @@ func (e taskEditor) systems(f *form.Form) fyne.CanvasObject {
 }
 
 func (e taskEditor) strategyTab(f *form.Form, _ func() bool) fyne.CanvasObject {
-	strategy := form.Select(f, form.Always(model.DataStrategies), func(s model.DataStrategy) string { return dataStrategyNames[s] },
+	hasDatabases := func() bool { return !f.Models().Config.OneDatabase(e.task().Destination, e.desk.Connectors) }
+	offered := func() []model.DataStrategy {
+		return slices.DeleteFunc(slices.Clone(model.DataStrategies), func(s model.DataStrategy) bool {
+			return s == model.NewDatabase && !hasDatabases()
+		})
+	}
+	strategy := form.Select(f, offered, func(s model.DataStrategy) string { return dataStrategyNames[s] },
 		form.Field(e.subject, "Change Data Strategy", func(t *model.Task) *model.DataStrategy { return &t.DataStrategy }))
 	help := widgets.NewParagraph("")
 	f.Watch(func() { help.SetText(dataStrategyHelp[e.task().DataStrategy]) })
@@ -142,7 +148,8 @@ func (e taskEditor) strategyTab(f *form.Form, _ func() bool) fyne.CanvasObject {
 	place.Reword = strings.NewReplacer("with overwrite_with_delta = true", "with the box above").Replace
 	return form.Widths{form.Rest, form.Rest}.Of(form.Scrolled(
 		form.WideRow("Data Strategy", container.NewVBox(strategy, help, f.When(matters, allow)), place),
-		form.WideRow("Database", database, f.At(e.path("database"), database)),
+		f.When(func() bool { return hasDatabases() || e.task().Database != e.task().Name },
+			form.WideRow("Database", database, f.At(e.path("database"), database))),
 		form.WideRow("Schema", schema, f.At(e.path("schema"), schema)),
 	), widgets.Pad(10, 4, e.effectiveStrategies(f)))
 }

@@ -61,6 +61,45 @@ func (c *Client) Call(ctx context.Context, request Request) (*Reply, error) {
 	return c.callPatiently(ctx, request)
 }
 
+// Once runs a function module that may change something, and so is never repeated.
+func (c *Client) Once(ctx context.Context, request Request) (*Reply, error) {
+	if _, err := c.LogOn(ctx); err != nil {
+		return nil, err
+	}
+	return c.callOnce(ctx, request)
+}
+
+// CanHold reports whether [Client.Hold] can work.
+func (c *Client) CanHold() bool {
+	_, ok := c.transport.(Holder)
+	return ok
+}
+
+// Hold gives work one session, which takes a slot until work returns. None of
+// its calls is repeated, and work must not call the client itself.
+func (c *Client) Hold(ctx context.Context, work func(session Transport) error) error {
+	holder, ok := c.transport.(Holder)
+	if !ok {
+		return ErrStateless
+	}
+	if _, err := c.LogOn(ctx); err != nil {
+		return err
+	}
+	release, err := c.gate.Enter(ctx)
+	if err != nil {
+		return err
+	}
+	session, err := holder.Hold(ctx)
+	if err == nil {
+		err = work(session)
+		err = errors.Join(err, session.Close())
+	}
+	if errors.Is(err, connect.ErrLogonRefused) {
+		c.gate.Refuse(err)
+	}
+	return errors.Join(err, release())
+}
+
 func (c *Client) callPatiently(ctx context.Context, request Request) (*Reply, error) {
 	return gate.Patiently(ctx, c.retry, func() (*Reply, error) { return c.callOnce(ctx, request) })
 }

@@ -23,6 +23,17 @@ type Transport interface {
 	Close() error
 }
 
+// Holder is a transport whose connections keep an ABAP session between calls.
+type Holder interface {
+	// Hold returns one connection, for one caller at a time. Once that is lost
+	// every call fails, since a new one would have another session. Close ends
+	// the session.
+	Hold(ctx context.Context) (Transport, error)
+}
+
+// ErrStateless means that the transport is no [Holder].
+var ErrStateless = errors.New("this transport starts a new session for each call")
+
 // ErrPassing marks a fault that may be gone at the next try.
 var ErrPassing = gate.ErrPassing
 
@@ -56,6 +67,8 @@ func (t Table) Get(row int, field string) string {
 type Request struct {
 	Module string
 	Params Record
+	// Structures holds the importing parameters that have fields.
+	Structures map[string]Record
 	// Tables must name every TABLES parameter whose result is wanted.
 	Tables map[string]Table
 }
