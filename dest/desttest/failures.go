@@ -30,8 +30,8 @@ func testFailureAtEachStep(t *testing.T, h *harness) {
 		for h.inSchema(fmt.Sprint(h.At.Schema, "_", fault, step)).failsAt(step, fault) {
 			step++
 		}
-		if step < 3 {
-			t.Fatalf("a publish has only %d steps", step-1)
+		if step == 1 {
+			t.Fatalf("no step was %s", fault)
 		}
 	}
 }

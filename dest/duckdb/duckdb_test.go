@@ -120,8 +120,9 @@ func (f fixture) wantFiles(want ...string) {
 func TestConformance(t *testing.T) {
 	desttest.Run(t, desttest.Subject{New: func(t *testing.T) desttest.Instance {
 		f := open(t, t.TempDir(), "0s")
+		faulty := &interrupted{Destination: f.Destination}
 		return desttest.Instance{
-			Destination: f.Destination, Scanner: f.Destination.(connect.Scanner), At: at,
+			Destination: faulty, Scanner: f.Destination.(connect.Scanner), At: at, Fail: faulty.fail,
 			MakeForeign: func(table string) error {
 				f.byHand("CREATE TABLE " + duck.Name(table) + " AS SELECT 1 AS one")
 				return nil
