@@ -33,6 +33,9 @@ const (
 	OAuthPath   = icf.TokenPath
 )
 
+// ConnectionsPath is where connections are opened that keep an ABAP session.
+const ConnectionsPath = rfcserver.ConnectionsPath
+
 // The paths at which OData serves a table of Options.Tables, with its name added.
 const (
 	TestV2  = odataserver.TestV2
@@ -43,6 +46,8 @@ const (
 type (
 	// ODataOptions vary what real OData services vary in.
 	ODataOptions = odataserver.Options
+	// ReportOptions vary how reports are run.
+	ReportOptions = rfcserver.ReportOptions
 	// Call describes a call to Options.Fault.
 	Call = icf.Call
 	// Fault is a way in which a call is made to fail.
@@ -99,6 +104,7 @@ type Options struct {
 	// MaxLiterals is the most that one condition may have; the default is 2000.
 	MaxLiterals int
 	OData       ODataOptions
+	Reports     ReportOptions
 
 	// Missing names the tables, function modules and OData services that the system lacks.
 	Missing []string
@@ -116,6 +122,7 @@ type Server struct {
 	url   string
 	world *world.World
 	front *icf.Front
+	rfc   *rfcserver.Server
 	http  *http.Server
 	// stopped waits until serving has ended, and returns why.
 	stopped func() error
@@ -138,7 +145,10 @@ func Start(o Options) (*Server, error) {
 		SystemID: o.SystemID, User: User, Password: Password, OAuthClient: OAuthClient, OAuthSecret: OAuthSecret,
 		Now: o.Now, Latency: o.Latency, RowsPerSecond: o.RowsPerSecond, Fault: o.Fault,
 	})
-	services, err := o.services(w, front)
+	rfc, err := rfcserver.New(w, front, rfcserver.Config{
+		SystemID: o.SystemID, S4: o.S4, Generation: o.Generation, BlockList: o.BlockList,
+		MaxLiterals: o.MaxLiterals, Missing: o.Missing, Denied: o.Denied, Reports: o.Reports, Now: o.Now,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -148,31 +158,25 @@ func Start(o Options) (*Server, error) {
 	}
 	result := make(chan error, 1)
 	s := &Server{
-		url: "http://" + listener.Addr().String(), world: w, front: front,
-		http:    &http.Server{Handler: services, ReadHeaderTimeout: time.Minute},
+		url: "http://" + listener.Addr().String(), world: w, front: front, rfc: rfc,
+		http:    &http.Server{Handler: o.services(w, front, rfc), ReadHeaderTimeout: time.Minute},
 		stopped: sync.OnceValue(func() error { return <-result }),
 	}
 	go func() { result <- s.http.Serve(listener) }()
 	return s, nil
 }
 
-func (o Options) services(w *world.World, front *icf.Front) (http.Handler, error) {
-	rfc, err := rfcserver.New(w, front, rfcserver.Config{
-		SystemID: o.SystemID, S4: o.S4, Generation: o.Generation, BlockList: o.BlockList,
-		MaxLiterals: o.MaxLiterals, Missing: o.Missing, Denied: o.Denied,
-	})
-	if err != nil {
-		return nil, err
-	}
+func (o Options) services(w *world.World, front *icf.Front, rfc *rfcserver.Server) http.Handler {
 	odata := odataserver.Config{Options: o.OData, Now: o.Now, Missing: o.Missing, Denied: o.Denied}
 	for _, t := range o.Tables {
 		odata.Tables = append(odata.Tables, t.Name)
 	}
 	services := http.NewServeMux()
 	services.Handle(rfcserver.Path, rfc)
+	services.Handle(rfcserver.ConnectionsPath, rfc.Connections())
 	services.Handle(odataserver.Path, odataserver.New(w, front, odata))
 	services.HandleFunc(icf.TokenPath, front.ServeToken)
-	return services, nil
+	return services
 }
 
 // listen refuses all but loopback, since the password is public. It looks up no names.
@@ -204,6 +208,12 @@ func (s *Server) Stats() Stats { return s.front.Stats() }
 
 // ResetStats sets the counts to zero. Sessions stay open, and a locked user stays locked.
 func (s *Server) ResetStats() { s.front.Count(func(stats *Stats) { *stats = Stats{} }) }
+
+// OpenConnections counts the RFC connections that have not ended.
+func (s *Server) OpenConnections() int { return s.rfc.OpenConnections() }
+
+// EndConnections ends every RFC connection, as SAP does with idle ones.
+func (s *Server) EndConnections() { s.rfc.EndConnections() }
 
 // Close stops listening and drops every connection. It may be called more than once.
 func (s *Server) Close() error {

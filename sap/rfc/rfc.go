@@ -41,6 +41,9 @@ var ErrPassing = gate.ErrPassing
 func Passing(err error) error { return gate.Passing(err, 0) }
 
 // Record is the fields of a structure, or the simple parameters of a call.
+//
+// Every transport spells values as SOAP does: fixed text without trailing blanks,
+// 2026-01-31 (0000-00-00 if initial), 23:59:59, -1234.50, and bytes in base64.
 type Record map[string]string
 
 // Table holds the rows of a table parameter field by field.

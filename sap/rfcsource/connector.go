@@ -17,7 +17,7 @@ import (
 // Connector opens systems that are reached through RFC.
 var Connector = connect.Connector[connect.Source]{
 	Type: "rfc", Label: "RFC", Account: account, Open: open,
-	Settings: slices.Concat(logonSettings, readSettings, setup.RetrySettings, web.Settings(setup.OverHTTP), setup.DemoSettings()),
+	Settings: slices.Concat(logonSettings, readSettings, reportSettings, setup.RetrySettings, web.Settings(setup.OverHTTP), setup.DemoSettings()),
 }
 
 var logonSettings = connect.Settings{
@@ -54,16 +54,24 @@ func open(config connect.Config) (connect.Source, error) {
 		return nil, err
 	}
 	values := served.Values
-	transport, err := openHTTP(values)
+	transport, err := openTransport(served)
 	if err != nil {
 		return nil, errors.Join(err, served.Close())
 	}
-	client := rfc.NewClient(servedTransport{transport, served}, config.Slots, setup.Retry(values))
-	return tables.New(client, tables.Options{
+	client := rfc.NewClient(transport, config.Slots, setup.Retry(values))
+	source := tables.New(client, tables.Options{
 		Client: values["client"], User: values["user"], Language: values["language"],
 		Module: values["read_module"], Width: values.Int("read_width"), PageRows: values.Int("page_rows"),
 		SmartExtraction: values.Bool("smart_extraction"), NumberObjects: values.Pairs("number_range_objects"),
-	}), nil
+	})
+	return withReports(source, client, values), nil
+}
+
+func openTransport(served connect.Served) (rfc.Transport, error) {
+	if served.Values[setup.InDemo.Key] == setup.InDemo.Value {
+		return openDemo(served)
+	}
+	return openHTTP(served.Values)
 }
 
 func openHTTP(values connect.Values) (rfc.Transport, error) {
@@ -74,15 +82,12 @@ func openHTTP(values connect.Values) (rfc.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	return soap.New(client, soap.Logon{
+	return soap.New(client, soapLogon(values))
+}
+
+func soapLogon(values connect.Values) soap.Logon {
+	return soap.Logon{
 		URL: values["url"], Client: values["client"], Language: values["language"],
 		User: values["user"], Password: values["password"],
-	})
+	}
 }
-
-type servedTransport struct {
-	rfc.Transport
-	served connect.Served
-}
-
-func (t servedTransport) Close() error { return errors.Join(t.Transport.Close(), t.served.Close()) }

@@ -61,7 +61,7 @@ func (s *Source) Identity(ctx context.Context) (connect.Identity, error) {
 func (s *Source) Close() error { return s.client.Close() }
 
 // row is a row of a supporting table, by field. Null is empty.
-type row map[string]string
+type row = map[string]string
 
 // lookup asks a supporting table for rows.
 type lookup struct {
@@ -75,6 +75,30 @@ type lookup struct {
 	// limit, if set, ends the read once so many rows are kept.
 	limit int
 }
+
+// Lookup asks a small supporting table, such as TSTC, for rows.
+type Lookup struct {
+	Table string
+	// Fields are read besides the key, where the table has them.
+	Fields []string
+	// Equal and Like hold alternatives by field.
+	Equal, Like map[string][]string
+	// Limit, if set, ends the read once there are at least so many rows.
+	Limit int
+}
+
+// Rows reads afresh each time. Its rows hold values by field, spelt as
+// [data.Value] says, and Null is empty. [Lacking] tells its errors apart.
+func (s *Source) Rows(ctx context.Context, l Lookup) ([]map[string]string, error) {
+	return s.rows(ctx, lookup{table: l.Table, fields: l.Fields, equal: l.Equal, like: l.Like, limit: l.Limit})
+}
+
+// Languages returns the keys of the languages in which texts are looked for, the user's first.
+func (s *Source) Languages() []string { return s.languages() }
+
+// Lacking reports whether err means that the system does not have a table or
+// module, or does not let the user use it.
+func Lacking(err error) bool { return lacking(err) }
 
 var errEnough = errors.New("enough rows")
 

@@ -33,6 +33,10 @@ func malformed(message string) error {
 	return &failure{text: "Deserialisation failed", kind: "DESERIALISATION_FAILED", message: message}
 }
 
+func unauthorized(module string) error {
+	return &failure{text: "RFC Authority Error", kind: "RFC_NO_AUTHORITY", message: "No RFC authorization for function module " + module + "."}
+}
+
 // fail replaces the reply with a SOAP fault.
 func (s *Server) fail(out *reply, module string, err error) {
 	out.status, out.rows, out.body = http.StatusInternalServerError, 0, out.body[:0]
@@ -45,6 +49,7 @@ func (s *Server) fail(out *reply, module string, err error) {
 		if errors.As(err, &f) && f.dumped {
 			s.front.Count(func(c *icf.Stats) { c.Dumps++ })
 		}
+		out.aborted = true
 		f.write(out)
 	}
 	out.raw("</SOAP-ENV:Fault>" + envelopeEnd)

@@ -12,10 +12,23 @@ var fieldInfoModule = module{
 	parameters: []parameter{
 		textIn("TABNAME", "DDOBJNAME", 30).mandatory(), textIn("FIELDNAME", "FIELDNAME", 30), textIn("LANGU", "SYLANGU", 1),
 		textIn("LFIELDNAME", "FNAM_____4", 132), textIn("ALL_TYPES", "DDBOOL_D", 1), textIn("GROUP_NAMES", "DDBOOL_D", 1),
-		textIn("UCLEN", "UNICODELG", 4), export("DDOBJTYPE", "TABCLASS", "C"), export("DFIES_WA", "DFIES", "u"),
-		table("DFIES_TAB", "DFIES", nil), table("FIXED_VALUES", "DDFIXVALUE", nil), raises("NOT_FOUND"), raises("INTERNAL_ERROR"),
+		textIn("UCLEN", "UNICODELG", 4), textOut("DDOBJTYPE", "TABCLASS", 8), structureOut("DFIES_WA", "DFIES", dfies...),
+		table("DFIES_TAB", "DFIES", dfies...),
+		table("FIXED_VALUES", "DDFIXVALUE",
+			charField("LOW", 10), charField("HIGH", 10), charField("OPTION", 2), charField("DDLANGUAGE", 1), charField("DDTEXT", 60)),
+		raises("NOT_FOUND"), raises("INTERNAL_ERROR"),
 	},
 	run: (*Server).fieldInfo,
+}
+
+var dfies = []field{
+	charField("TABNAME", 30), charField("FIELDNAME", 30), charField("LANGU", 1), numcField("POSITION", 4), numcField("OFFSET", 6),
+	charField("DOMNAME", 30), charField("ROLLNAME", 30), charField("CHECKTABLE", 30), numcField("LENG", 6),
+	numcField("INTLEN", 6), numcField("OUTPUTLEN", 6), numcField("DECIMALS", 6),
+	charField("DATATYPE", 4), charField("INTTYPE", 1), charField("REFTABLE", 30), charField("REFFIELD", 30), charField("CONVEXIT", 5),
+	charField("FIELDTEXT", 60), charField("REPTEXT", 55), charField("SCRTEXT_S", 10), charField("SCRTEXT_M", 20),
+	charField("SCRTEXT_L", 40), charField("KEYFLAG", 1), charField("LOWERCASE", 1), charField("SIGN", 1),
+	charField("VALEXI", 1), charField("LFIELDNAME", 132),
 }
 
 func (s *Server) fieldInfo(in request, out *reply) error {

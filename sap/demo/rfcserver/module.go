@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"spile/sap/demo/world"
 )
 
 // module is a remote-enabled function module.
@@ -23,40 +21,66 @@ const (
 	raising   = "X"
 )
 
+// The ABAP types of parameters that have fields.
+const (
+	structureType = "u"
+	tableType     = "h"
+)
+
 type parameter struct {
-	class, name string
+	field
+	class string
 	// dictionary names the structure or the data element of the parameter.
 	dictionary string
-	// exid is the ABAP type, and length that of a character parameter.
-	exid     string
-	length   int
-	required bool
-	// fields gives the length of each field of a table's rows, if the module reads them.
-	fields map[string]int
+	required   bool
+	// fields are those of a structure or of a table's rows.
+	fields []field
 }
+
+func valueIn(f field) parameter  { return parameter{class: importing, field: f} }
+func valueOut(f field) parameter { return parameter{class: exporting, field: f} }
 
 func textIn(name, dictionary string, length int) parameter {
-	return parameter{class: importing, name: name, dictionary: dictionary, exid: "C", length: length}
+	return parameter{class: importing, field: charField(name, length), dictionary: dictionary}
 }
 
-func integerIn(name string) parameter {
-	return parameter{class: importing, name: name, dictionary: "SOID", exid: "I"}
+func textOut(name, dictionary string, length int) parameter {
+	return parameter{class: exporting, field: charField(name, length), dictionary: dictionary}
 }
 
-func export(name, dictionary, exid string) parameter {
-	return parameter{class: exporting, name: name, dictionary: dictionary, exid: exid}
+func countIn(name string) parameter {
+	return parameter{class: importing, field: field{name: name, exid: "I", unsigned: true}, dictionary: "SOID"}
 }
 
-func table(name, dictionary string, fields map[string]int) parameter {
-	return parameter{class: tables, name: name, dictionary: dictionary, exid: "u", fields: fields}
+func structureIn(name, dictionary string, fields ...field) parameter {
+	return parameter{class: importing, field: field{name: name, exid: structureType}, dictionary: dictionary, fields: fields}
 }
 
-func raises(name string) parameter { return parameter{class: raising, name: name} }
+func structureOut(name, dictionary string, fields ...field) parameter {
+	return parameter{class: exporting, field: field{name: name, exid: structureType}, dictionary: dictionary, fields: fields}
+}
+
+// tableIn and tableOut have a table type, whereas table is a TABLES parameter.
+func tableIn(name, dictionary string, fields ...field) parameter {
+	return parameter{class: importing, field: field{name: name, exid: tableType}, dictionary: dictionary, fields: fields}
+}
+
+func tableOut(name, dictionary string, fields ...field) parameter {
+	return parameter{class: exporting, field: field{name: name, exid: tableType}, dictionary: dictionary, fields: fields}
+}
+
+func table(name, dictionary string, fields ...field) parameter {
+	return parameter{class: tables, field: field{name: name, exid: structureType}, dictionary: dictionary, fields: fields}
+}
+
+func raises(name string) parameter { return parameter{class: raising, field: field{name: name}} }
 
 func (p parameter) mandatory() parameter {
 	p.required = true
 	return p
 }
+
+func (p parameter) hasRows() bool { return p.class == tables || p.exid == tableType }
 
 // check refuses a request that does not fit the module's interface.
 func (m module) check(in request) error {
@@ -65,7 +89,7 @@ func (m module) check(in request) error {
 		if i < 0 || given.XMLName.Space != "" {
 			return malformed(fmt.Sprintf("%s has no parameter %s.", m.name, strings.TrimSpace(given.XMLName.Space+" "+given.XMLName.Local)))
 		}
-		if err := m.parameters[i].check(in, given); err != nil {
+		if err := m.parameters[i].checkGiven(given); err != nil {
 			return err
 		}
 	}
@@ -77,19 +101,18 @@ func (m module) check(in request) error {
 	return nil
 }
 
-func (p parameter) check(in request, given element) error {
+func (p parameter) checkGiven(given element) error {
 	switch {
-	case p.class == tables:
+	case p.class == exporting:
+		return nil
+	case p.hasRows():
 		return p.checkRows(given)
-	case p.class != importing:
-		return nil
-	case p.exid == "I":
-		if n, ok := in.integer(p.name); !ok || n < 0 {
-			return malformed(fmt.Sprintf("%s cannot be %q.", p.name, given.Text))
-		}
-		return nil
+	case p.exid == structureType:
+		return p.checkFields(given)
+	case len(given.Children) > 0:
+		return malformed(p.name + " has no fields.")
 	default:
-		return checkLength(p.name, given.Text, p.length)
+		return p.check(p.name, given.Text)
 	}
 }
 
@@ -98,22 +121,23 @@ func (p parameter) checkRows(given element) error {
 		if row.XMLName.Local != "item" {
 			return malformed(fmt.Sprintf("The rows of %s are named item, not %s.", p.name, row.XMLName.Local))
 		}
-		for _, field := range row.Children {
-			length, ok := p.fields[field.XMLName.Local]
-			if !ok {
-				return malformed(fmt.Sprintf("%s takes no field %s.", p.name, field.XMLName.Local))
-			}
-			if err := checkLength(p.name+"-"+field.XMLName.Local, field.Text, length); err != nil {
-				return err
-			}
+		if err := p.checkFields(row); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func checkLength(name, value string, length int) error {
-	if world.Width(strings.TrimRight(value, " ")) > length {
-		return malformed(fmt.Sprintf("%q is longer than the %d characters of %s.", value, length, name))
+func (p parameter) checkFields(given element) error {
+	for _, value := range given.Children {
+		name := value.XMLName.Local
+		i := slices.IndexFunc(p.fields, func(f field) bool { return f.name == name })
+		if i < 0 {
+			return malformed(fmt.Sprintf("%s takes no field %s.", p.name, name))
+		}
+		if err := p.fields[i].check(p.name+"-"+name, value.Text); err != nil {
+			return err
+		}
 	}
 	return nil
 }

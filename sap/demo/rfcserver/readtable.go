@@ -38,7 +38,7 @@ func readTableModule(generation int) module {
 	parameters := r.parameters()
 	if generation > 1 {
 		parameters = append(parameters,
-			textIn("GET_SORTED", "BOOLE_D", 1), textIn("USE_ET_DATA_4_RETURN", "BOOLE_D", 1), export("ET_DATA", "SDTI_RESULT_TAB", "h"))
+			textIn("GET_SORTED", "BOOLE_D", 1), textIn("USE_ET_DATA_4_RETURN", "BOOLE_D", 1), tableOut("ET_DATA", "SDTI_RESULT_TAB", stringField("LINE")))
 	}
 	return module{readTableName, parameters, r.read}
 }
@@ -48,20 +48,21 @@ func dataServicesModule() module {
 	for _, width := range []int{128, 512, 2048, 8192, 30000} {
 		r.outputs = append(r.outputs, output{fmt.Sprint("TBLOUT", width), width})
 	}
-	return module{dataServicesName, append(r.parameters(), export("OUT_TABLE", "TABNAME", "C")), r.read}
+	return module{dataServicesName, append(r.parameters(), textOut("OUT_TABLE", "TABNAME", 30)), r.read}
 }
 
 func (r reader) parameters() []parameter {
 	parameters := []parameter{
 		textIn("QUERY_TABLE", "TABNAME", 30).mandatory(), textIn("DELIMITER", "SONV", 1), textIn("NO_DATA", "SONV", 1),
-		integerIn("ROWSKIPS"), integerIn("ROWCOUNT"),
-		table("OPTIONS", "RFC_DB_OPT", map[string]int{"TEXT": opensql.LineWidth}),
-		table("FIELDS", "RFC_DB_FLD", map[string]int{"FIELDNAME": 30, "OFFSET": 6, "LENGTH": 6, "TYPE": 1, "FIELDTEXT": 60}),
+		countIn("ROWSKIPS"), countIn("ROWCOUNT"),
+		table("OPTIONS", "RFC_DB_OPT", charField("TEXT", opensql.LineWidth)),
+		table("FIELDS", "RFC_DB_FLD",
+			charField("FIELDNAME", 30), numcField("OFFSET", 6), numcField("LENGTH", 6), charField("TYPE", 1), charField("FIELDTEXT", 60)),
 		raises("TABLE_NOT_AVAILABLE"), raises("TABLE_WITHOUT_DATA"), raises("OPTION_NOT_VALID"),
 		raises("FIELD_NOT_VALID"), raises("NOT_AUTHORIZED"), raises("DATA_BUFFER_EXCEEDED"),
 	}
 	for _, o := range r.outputs {
-		parameters = append(parameters, table(o.name, fmt.Sprint("TAB", o.width), map[string]int{"WA": o.width}))
+		parameters = append(parameters, table(o.name, fmt.Sprint("TAB", o.width), charField("WA", o.width)))
 	}
 	return parameters
 }

@@ -18,6 +18,8 @@ type reply struct {
 	status int
 	body   []byte
 	rows   int
+	// aborted says that the call ended in a way that also ends its session.
+	aborted bool
 }
 
 var replies = sync.Pool{New: func() any { return new(reply) }}

@@ -46,9 +46,10 @@ func (e element) text(name string) string {
 type request struct {
 	module string
 	element
+	session *session
 }
 
-func parseRequest(r *http.Request) (request, error) {
+func parseRequest(r *http.Request, own *session) (request, error) {
 	body, err := io.ReadAll(io.LimitReader(r.Body, maxRequestBytes))
 	if err != nil {
 		return request{}, err
@@ -68,7 +69,7 @@ func parseRequest(r *http.Request) (request, error) {
 		return request{}, malformed("The body must hold one element of the namespace " + functionSpace + ".")
 	}
 	call := content.Children[0]
-	return request{strings.ReplaceAll(call.XMLName.Local, "_-", "/"), call}, nil
+	return request{strings.ReplaceAll(call.XMLName.Local, "_-", "/"), call, own}, nil
 }
 
 func (r request) has(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"mime"
 	"net/http"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -32,7 +33,10 @@ type Config struct {
 	// Missing names function modules that the system lacks.
 	Missing []string
 	// Denied names the tables and function modules that the user may not use.
-	Denied []string
+	Denied  []string
+	Reports ReportOptions
+	// Now is the clock.
+	Now func() time.Time
 }
 
 // Server is the handler for Path.
@@ -43,6 +47,9 @@ type Server struct {
 	front   *icf.Front
 	// shuffles counts the unsorted reads, so that each has another order.
 	shuffles atomic.Uint64
+	// sessions holds the session of each connection.
+	sessions sync.Map
+	reports  reportState
 }
 
 // New returns a server for w.
@@ -52,7 +59,8 @@ func New(w *world.World, front *icf.Front, c Config) (*Server, error) {
 		return nil, fmt.Errorf("RFC_READ_TABLE has the generations 1, 2 and 3, not %d", c.Generation)
 	}
 	s := &Server{config: c, world: w, modules: map[string]module{}, front: front}
-	for _, m := range []module{pingModule, systemInfoModule, interfaceModule, fieldInfoModule, readTableModule(c.Generation), dataServicesModule()} {
+	basic := []module{pingModule, systemInfoModule, interfaceModule, fieldInfoModule, readTableModule(c.Generation), dataServicesModule()}
+	for _, m := range append(basic, s.reportModules()...) {
 		if !slices.Contains(c.Missing, m.name) {
 			s.modules[m.name] = m
 		}
@@ -60,30 +68,35 @@ func New(w *world.World, front *icf.Front, c Config) (*Server, error) {
 	return s, nil
 }
 
-// ServeHTTP implements http.Handler.
+// ServeHTTP implements http.Handler. Each call has an ABAP session of its own.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	began := time.Now()
 	mediaType, _, err := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	if r.Method != http.MethodPost || err != nil || mediaType != "text/xml" {
 		icf.SendPage(w, http.StatusUnsupportedMediaType, "Unsupported Media Type")
 		return
 	}
-	if _, ok := s.front.LogOn(w, r); !ok {
-		return
+	if _, ok := s.front.LogOn(w, r); ok {
+		s.serveCall(w, r, new(session))
 	}
+}
+
+// serveCall reports whether the session goes on after the call.
+func (s *Server) serveCall(w http.ResponseWriter, r *http.Request, own *session) bool {
 	out := newReply()
 	defer out.release()
-	fault, err := s.work(r, out, began)
+	fault, err := s.work(r, own, out)
 	if err != nil {
 		panic(http.ErrAbortHandler)
 	}
 	s.front.Answer(w, fault, out.status, "text/xml; charset=utf-8", out.body)
+	return !out.aborted
 }
 
 // work fills the reply and fails only if the caller has gone.
-func (s *Server) work(r *http.Request, out *reply, began time.Time) (icf.Fault, error) {
+func (s *Server) work(r *http.Request, own *session, out *reply) (icf.Fault, error) {
+	began := time.Now()
 	defer s.front.Enter()()
-	in, err := parseRequest(r)
+	in, err := parseRequest(r, own)
 	fault := icf.NoFault
 	if err == nil {
 		fault = s.front.Admit(in.call(), in.module == readTableName || in.module == dataServicesName)
@@ -105,7 +118,7 @@ func (s *Server) execute(in request, out *reply) error {
 		return &failure{text: systemError, kind: "CALL_FUNCTION_NOT_FOUND", message: fmt.Sprintf("Function module %q not found.", in.module)}
 	}
 	if slices.Contains(s.config.Denied, m.name) {
-		return &failure{text: "RFC Authority Error", kind: "RFC_NO_AUTHORITY", message: "No RFC authorization for function module " + m.name + "."}
+		return unauthorized(m.name)
 	}
 	if err := m.check(in); err != nil {
 		return err

@@ -35,6 +35,13 @@ func encode(request rfc.Request) []byte {
 	for _, name := range slices.Sorted(maps.Keys(request.Params)) {
 		leaf(name, request.Params[name])
 	}
+	for _, name := range slices.Sorted(maps.Keys(request.Structures)) {
+		out = fmt.Appendf(out, "<%s>", toXMLName.Replace(name))
+		for _, field := range slices.Sorted(maps.Keys(request.Structures[name])) {
+			leaf(field, request.Structures[name][field])
+		}
+		out = fmt.Appendf(out, "</%s>", toXMLName.Replace(name))
+	}
 	for _, name := range slices.Sorted(maps.Keys(request.Tables)) {
 		table := request.Tables[name]
 		fields := slices.Sorted(maps.Keys(table))
