@@ -31,7 +31,7 @@ func Write(path string, fill func(io.Writer) error) error {
 		err = f.Sync()
 	}
 	if err = errors.Join(err, f.Close()); err == nil {
-		err = rename(temporary, path)
+		err = patiently(func() error { return os.Rename(temporary, path) })
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(temporary))
@@ -47,12 +47,13 @@ func WriteFile(path string, content []byte) error {
 	})
 }
 
-// rename tries for a moment on Windows, where a reader's open handle blocks it.
-func rename(from, to string) error {
-	err := os.Rename(from, to)
+// patiently tries for a moment on Windows, where a reader's open handle blocks
+// the renaming or removal of a file.
+func patiently(change func() error) error {
+	err := change()
 	for try := 0; err != nil && runtime.GOOS == "windows" && try < 40; try++ {
 		time.Sleep(25 * time.Millisecond)
-		err = os.Rename(from, to)
+		err = change()
 	}
 	return err
 }

@@ -28,9 +28,24 @@ type Run struct {
 	Initial bool `json:"initial,omitempty"`
 	// OnlyFailed marks a run that left out the groups published before it.
 	OnlyFailed bool `json:"only_failed,omitempty"`
+	// Due is when a scheduled run was to start. Its retries have the same.
+	Due time.Time `json:"due,omitzero"`
+	// Loop marks a round of a loop.
+	Loop bool `json:"loop,omitempty"`
+	// Idle stands for the rounds just before this one that changed nothing.
+	Idle Idle `json:"idle_before,omitzero"`
+	// Expired is when the run's own databases or schemas were dropped.
+	Expired time.Time `json:"results_expired,omitzero"`
 	// Error is what stopped the run as a whole.
 	Error   string    `json:"error,omitempty"`
+	Cause   Cause     `json:"cause,omitempty"`
 	Systems []*System `json:"systems"`
+}
+
+// Idle is rounds of a loop that have no records of their own.
+type Idle struct {
+	Runs  int64     `json:"runs"`
+	Since time.Time `json:"since"`
 }
 
 // System is what a run did on one system.
@@ -40,6 +55,7 @@ type System struct {
 	At       connect.Location `json:"location"`
 	// Error is what stopped the system before any of its groups began.
 	Error    string   `json:"error,omitempty"`
+	Cause    Cause    `json:"cause,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Groups   []*Group `json:"groups"`
 }
@@ -53,6 +69,7 @@ type Group struct {
 	// ReadBy is the id of the earlier run whose rows this run only published.
 	ReadBy   string   `json:"read_by,omitempty"`
 	Error    string   `json:"error,omitempty"`
+	Cause    Cause    `json:"cause,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	// Tables is in the order of their dependencies.
 	Tables       []*Table      `json:"tables"`

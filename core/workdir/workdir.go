@@ -33,6 +33,9 @@ func (d Dir) State(task, system string) string {
 	return d.path("tasks", task, "state", system+".json")
 }
 
+// States returns the folder of a Task's delta states.
+func (d Dir) States(task string) string { return d.path("tasks", task, "state") }
+
 // Spools returns the folder with a folder for each of a Task's unpublished groups.
 func (d Dir) Spools(task string) string { return d.path("tasks", task, "spool") }
 
@@ -41,6 +44,13 @@ func (d Dir) Runs(task string) string { return d.path("runs", task) }
 
 // Record returns the file of a run's record.
 func (d Dir) Record(task, id string) string { return d.path("runs", task, id+".json") }
+
+// Cited returns the empty file that says that an export names a run, whose
+// record must then stay even if the run was idle.
+func (d Dir) Cited(task, id string) string { return d.path("runs", task, id+".cited") }
+
+// Attachments returns the folder of the files that go with a run's record.
+func (d Dir) Attachments(task, id string) string { return d.path("runs", task, id) }
 
 // Impossible returns the file that lists a table's impossible dates in a run.
 func (d Dir) Impossible(task, id, system string, group, table int) string {
@@ -55,3 +65,31 @@ func (d Dir) Destination(name string) string { return d.path("destinations", nam
 
 // Cache returns the file that keeps an answer of a system's dictionary.
 func (d Dir) Cache(system, key string) string { return d.path("cache", system, key+".json") }
+
+// SchedulerLock returns the file that is locked while a scheduler runs.
+func (d Dir) SchedulerLock() string { return d.path("scheduler", "lock") }
+
+// SchedulerState returns the file that says how far each schedule has come.
+func (d Dir) SchedulerState() string { return d.path("scheduler", "state.json") }
+
+// Paused returns the empty file that exists while the schedules are paused.
+func (d Dir) Paused() string { return d.path("scheduler", "paused") }
+
+// Refusals returns the folder with a file for each endpoint that refused a logon.
+func (d Dir) Refusals() string { return d.path("scheduler", "refused") }
+
+// Refusal returns the file of a system's or destination's refused logon.
+func (d Dir) Refusal(kind, name string) string {
+	return d.path("scheduler", "refused", kind+"-"+name+".json")
+}
+
+// Failures returns the folder with a file for each Task whose failure nobody has seen.
+func (d Dir) Failures() string { return d.path("scheduler", "unseen") }
+
+// Failure returns the file of a Task's unseen failure, or for "" the scheduler's own.
+func (d Dir) Failure(task string) string {
+	return d.path("scheduler", "unseen", "task-"+task+".json")
+}
+
+// Log returns a log file.
+func (d Dir) Log(name string) string { return d.path("logs", name+".log") }
