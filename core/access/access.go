@@ -50,6 +50,12 @@ func (a Access) SourceValues(e model.Endpoint) (connect.Values, error) {
 	return resolve(a, connector, e, nil)
 }
 
+// DestinationValues is [Access.SourceValues] for a destination.
+func (a Access) DestinationValues(e model.Endpoint) (connect.Values, error) {
+	connector, _ := connect.Find(a.Connectors.Destinations, e.Type)
+	return resolve(a, connector, e, nil)
+}
+
 func open[T any](a Access, all []connect.Connector[T], e model.Endpoint, given connect.Values, config connect.Config) (T, error) {
 	var none T
 	connector, ok := connect.Find(all, e.Type)

@@ -8,6 +8,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/durable"
 	"spile/core/export"
 	"spile/core/model"
 	"spile/core/plan"
@@ -129,6 +130,10 @@ func (c *Catalog) Export(ctx context.Context, r Result, path string, options Exp
 		if how.Currencies, err = c.currencies(ctx, r); err != nil {
 			return 0, err
 		}
+	}
+	// The export names the run, whose record must therefore stay.
+	if err := durable.WriteFile(c.access.Dir.Cited(r.Mark.Owner.Task, r.Mark.RunID), nil); err != nil {
+		return 0, err
 	}
 	return export.Write(ctx, path, scanner, r.At, r.Table, r.Stored, how)
 }

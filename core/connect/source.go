@@ -103,6 +103,8 @@ var (
 	ErrNoTable      = errors.New("no such table")
 	ErrLogonRefused = errors.New("logon refused")
 	ErrUnreachable  = errors.New("cannot reach the system")
+	// ErrPassing marks a fault that may be gone at the next try.
+	ErrPassing = errors.New("passing fault")
 	// ErrTokenExpired means that only a read from the start can go on.
 	ErrTokenExpired = errors.New("SAP no longer accepts the delta token")
 )

@@ -112,7 +112,7 @@ func (r *run) readSystem(ctx context.Context, rec *record.System) []*publication
 		err = planned.source.Close()
 	}
 	if err != nil && ctx.Err() == nil {
-		r.tracker.Update(func(*record.Run) { rec.Error = err.Error() })
+		r.tracker.Update(func(*record.Run) { rec.Error, rec.Cause = err.Error(), record.CauseOf(err) })
 	}
 	return publications
 }

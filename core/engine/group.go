@@ -67,7 +67,7 @@ func (g *groupRun) readOrFail(ctx context.Context) *publication {
 
 // fail ends a group. The tables that err names have failed, or else all.
 func fail(group *record.Group, err error) {
-	group.Status, group.Error = record.Failed, err.Error()
+	group.Status, group.Error, group.Cause = record.Failed, err.Error(), record.CauseOf(err)
 	culprits := plan.TablesIn(err)
 	for _, t := range group.Tables {
 		if t.Status == record.Skipped || len(culprits) > 0 && !culprits[t.Name] {

@@ -105,7 +105,7 @@ func (j Job) inspect(ctx context.Context, destination connect.Destination, s *Sy
 	case errors.Is(err, connect.ErrNoDatabase), err == nil && stored == nil:
 		return map[string]connect.Stored{}, nil
 	}
-	return stored, err
+	return stored, record.AtDestination(err)
 }
 
 // Build completes in with what the system knows, and plans its groups. The

@@ -110,7 +110,7 @@ func (r *run) write(ctx context.Context, group connect.Group) ([]connect.Outcome
 	} else if errors.Is(err, connect.ErrIncompatible) {
 		err = fmt.Errorf("%w; %s", err, plan.ReloadAdvice)
 	}
-	return outcomes, err
+	return outcomes, record.AtDestination(err)
 }
 
 func setStatus(group *record.Group, status record.Status) {

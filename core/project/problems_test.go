@@ -80,7 +80,7 @@ var slips = []struct{ path, old, with, want string }{
 	{taskPath, `"Company Code" = ["1000"]`, "", ":14: filter Company Code is required: give it values for system QAS"},
 	{taskPath, `"Company Code" = ["1000"]`, `Company Code = 1000`, `:12: a name with blanks or signs in it needs quotes`},
 	{taskPath, `["today", "today"]`, `["01/02/2026", "today"]`, ":18: filter Changed On: the date 01/02/2026 is ambiguous"},
-	{taskPath, "[values]", "[schedule]\n[values]", `:11: unknown key "schedule"`},
+	{taskPath, "[values]", "[timetable]\n[values]", `:11: unknown key "timetable"`},
 
 	{project.ConfigPath, "client", "clinet", `:6: system PRD: unknown key "clinet": did you mean "client"?`},
 	{project.ConfigPath, `"100"`, `1000`, `:6: system PRD: client: "1000" is not a number of at most 3 digits`},

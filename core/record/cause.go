@@ -26,7 +26,7 @@ func CauseOf(err error) Cause {
 		return DestinationRefused
 	case refused:
 		return SystemRefused
-	case errors.Is(err, connect.ErrUnreachable), errors.Is(err, connect.ErrUnavailable):
+	case errors.Is(err, connect.ErrPassing), errors.Is(err, connect.ErrUnreachable), errors.Is(err, connect.ErrUnavailable):
 		return Passing
 	}
 	return ""

@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/cenkalti/backoff/v5"
+
+	"spile/core/connect"
 )
 
 // ErrPassing marks a fault that may be gone at the next try.
-var ErrPassing = errors.New("passing fault")
+var ErrPassing = connect.ErrPassing
 
 // Passing marks err as a passing fault, and keeps its message. If wait is not
 // zero, it is the pause that the system asked for.
