@@ -27,8 +27,10 @@ type Report struct {
 	Program     string            `json:"program"`
 	Description string            `json:"description"`
 	Parameters  []ReportParameter `json:"parameters"`
-	// Variants are the ones saved in SAP.
+	// Variants are the ones saved in SAP's logon client. SAP's own are not listed.
 	Variants []Choice `json:"variants"`
+	// Variant is the one that the transaction starts with, and so a run that names none.
+	Variant string `json:"variant,omitempty"`
 }
 
 // ReportParameter is a field of a selection screen.
@@ -39,6 +41,8 @@ type ReportParameter struct {
 	Mandatory bool `json:"mandatory"`
 	// Default is the report's own, in words for people.
 	Default string `json:"default,omitempty"`
+	// Field is the dictionary field that the parameter is declared like, if any.
+	Field data.FieldRef `json:"field,omitzero"`
 }
 
 // ReportRun asks for a report's output. A parameter without a condition has the
