@@ -22,7 +22,8 @@ type Draft struct {
 	Task *model.Task
 }
 
-func (c *Catalog) build(ctx context.Context, d Draft, pkg *model.Package) ([]engine.Group, connect.Source, error) {
+// build takes withoutValues as [plan.Input] does.
+func (c *Catalog) build(ctx context.Context, d Draft, pkg *model.Package, withoutValues bool) ([]engine.Group, connect.Source, error) {
 	source, err := c.source(d.System)
 	if err != nil {
 		return nil, nil, err
@@ -33,22 +34,30 @@ func (c *Catalog) build(ctx context.Context, d Draft, pkg *model.Package) ([]eng
 	}
 	task.DataStrategy = model.KeepOverwrite // which asks the least of a table
 	groups, err := engine.Build(ctx, source, &plan.Input{
-		Task: &task, Package: pkg, System: d.System.Name, Now: c.access.Now(),
+		Task: &task, Package: pkg, System: d.System.Name, Endpoint: d.System, Now: c.access.Now(), WithoutValues: withoutValues,
 		Stored: map[string]connect.Stored{}, State: state.New(),
 	})
 	return groups, source, err
+}
+
+// complete leaves out the relations that are still being made.
+func (d Draft) complete(relations []model.FilterRelation) []model.FilterRelation {
+	return slices.DeleteFunc(slices.Clone(relations), func(r model.FilterRelation) bool {
+		_, known := d.Package.Filter(r.Filter)
+		return !known || r.Field == ""
+	})
 }
 
 // Findings is what stands in the way of a Package on a system, a line each.
 type Findings struct{ Errors, Warnings []string }
 
 // Check tries a Package, which has no errors of its own, against a system's
-// dictionary and number ranges. It reads no business data.
+// dictionary, number ranges and reports. It reads no business data, and runs no report.
 func (c *Catalog) Check(ctx context.Context, d Draft) (Findings, error) {
-	groups, _, err := c.build(ctx, d, d.Package)
+	groups, _, err := c.build(ctx, d, d.Package, d.Task == nil)
 	var f Findings
 	for _, g := range groups {
-		f.Errors, f.Warnings = append(f.Errors, plan.Lines(g.Err)...), append(f.Warnings, g.Warnings...)
+		f.Errors, f.Warnings = append(f.Errors, plan.Lines(g.Err)...), slices.Concat(f.Warnings, plan.Lines(g.Refusal()), g.Warnings)
 	}
 	return f, err
 }
@@ -76,14 +85,11 @@ func (c *Catalog) planAlone(ctx context.Context, d Draft, name string, change fu
 		return draftTable{}, fmt.Errorf("the Package has no table %s", name)
 	}
 	table.DependsOn, table.Deletion, table.Feeds, table.Strategy = nil, nil, nil, model.Overwrite
-	table.Filters = slices.DeleteFunc(slices.Clone(table.Filters), func(r model.FilterRelation) bool {
-		_, known := d.Package.Filter(r.Filter)
-		return !known || r.Field == ""
-	})
+	table.Filters = d.complete(table.Filters)
 	table.DeltaLoad = false // a preview never subscribes
 	change(&table)
 	alone := &model.Package{Connection: d.Package.Connection, Tables: []model.Table{table}, Filters: d.Package.Filters, Repositories: d.Package.Repositories}
-	groups, source, err := c.build(ctx, d, alone)
+	groups, source, err := c.build(ctx, d, alone, false)
 	switch {
 	case err != nil:
 		return draftTable{}, err

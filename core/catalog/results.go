@@ -58,10 +58,7 @@ func (c *Catalog) resultsOn(ctx context.Context, destination connect.Destination
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, t := range pkg.Tables {
-		names = append(names, t.Name)
-	}
+	names := pkg.Taken(model.TableKind)
 	var results []Result
 	inspected := map[connect.Location]map[string]connect.Stored{}
 	for _, name := range names {

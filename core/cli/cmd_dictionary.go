@@ -88,16 +88,20 @@ func (c *commands) describeCommand() *cobra.Command {
 			say("%s  %s (%s, %s)\n", table.Name, table.Description, table.Class, counted(int64(len(table.Columns)), "field"))
 			rows := [][]string{{"FIELD", "KEY", "TYPE", "LENGTH", "DESCRIPTION"}}
 			for _, f := range table.Columns {
-				length := strings.TrimPrefix(strconv.Itoa(f.Length), "0")
-				if f.Scale > 0 {
-					length += "," + strconv.Itoa(f.Scale)
-				}
-				rows = append(rows, []string{f.Name, map[bool]string{true: "key"}[f.Key], f.Type, length, f.Description})
+				rows = append(rows, []string{f.Name, map[bool]string{true: "key"}[f.Key], f.Type, lengthOf(f), f.Description})
 			}
 			printTable(rows, 3)
 			return nil
 		}),
 	})
+}
+
+func lengthOf(c data.Column) string {
+	length := strings.TrimPrefix(strconv.Itoa(c.Length), "0")
+	if c.Scale > 0 {
+		length += "," + strconv.Itoa(c.Scale)
+	}
+	return length
 }
 
 func (c *commands) rangesCommand() *cobra.Command {

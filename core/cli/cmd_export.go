@@ -77,13 +77,7 @@ func findResult(ctx context.Context, s session, taskName, table, system string) 
 	if !slices.ContainsFunc(task.Systems, func(name string) bool { return strings.EqualFold(name, system) }) {
 		return none, failWith(exitInvalid, "choose one of the Task's systems with --system: %s", strings.Join(task.Systems, ", "))
 	}
-	if t, ok := pkg.Table(table); !ok || t.Virtual {
-		var names []string
-		for _, t := range pkg.Tables {
-			if !t.Virtual {
-				names = append(names, t.Name)
-			}
-		}
+	if names := pkg.ResultTables(); !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, table) }) {
 		return none, failWith(exitInvalid, "the Package %s has no result table %s; it has %s", pkg.Name, table, strings.Join(names, ", "))
 	}
 	results, err := s.catalog.Results(ctx, s.Config, task, pkg)

@@ -97,7 +97,11 @@ func printTablePlan(number int, t runner.TablePlan) {
 	case string(t.Strategy) != how:
 		how = fmt.Sprintf("%s (%s)", t.Strategy, t.Mode)
 	}
-	say("    %d. %s: %s, %s", number, name, how, counted(int64(t.Fields), "field"))
+	what := counted(int64(t.Fields), "field")
+	if t.Report {
+		what = "the output of a report"
+	}
+	say("    %d. %s: %s, %s", number, name, how, what)
 	sayEach(indent+"filter ", t.Filters)
 	sayEach(indent, t.Relations)
 	if t.Where != "" {

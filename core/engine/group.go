@@ -100,7 +100,7 @@ func (g *groupRun) read(ctx context.Context) (*publication, error) {
 			}
 			table := tableRun{groupRun: g, plan: t, index: i, record: g.record.Tables[i]}
 			if writes[i], err = table.read(ctx); err != nil {
-				return plan.TableError(t.Model.Name, err)
+				return t.Blame(err)
 			}
 			close(done[i])
 			return nil
@@ -125,7 +125,9 @@ func (g *groupRun) publication(writes []connect.Write, tracks map[string]map[str
 		p.State.Repositories[state.Key(r.Name)] = r.Tuples
 	}
 	for i, t := range g.plan.Tables {
-		if t.Published() {
+		if t.Report != nil && len(writes[i].Columns) == 0 {
+			p.State.Tables[state.Key(t.Model.Name)] = state.Table{} // so that no earlier table passes for this run's
+		} else if t.Published() {
 			p.Group.Tables = append(p.Group.Tables, writes[i])
 			p.State.Tables[state.Key(t.Model.Name)] = g.plan.TableState(p.Group.Mark, p.Group.At, g.record.Tables[i].Read)
 		}

@@ -62,7 +62,10 @@ func (l *impossibleLog) report(t tableRun) error {
 		t.record.Impossible, t.record.ImpossibleCount, t.record.ImpossibleFile = l.first, l.count, path
 	})
 	first := l.first[0]
-	t.warn("table %s: impossible dates or times became NULL, such as %q in %s of the row with %s; %s lists all %d",
-		t.plan.Model.Name, first.Raw, first.Field, first.Key, path, l.count)
+	place := first.Field
+	if first.Key != "" {
+		place += " of the row with " + first.Key
+	}
+	t.warn("%s: impossible dates or times became NULL, such as %q in %s; %s lists all %d", t.plan.Ref(), first.Raw, place, path, l.count)
 	return err
 }

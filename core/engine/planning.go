@@ -64,7 +64,7 @@ func (j Job) planSystem(ctx context.Context, destination connect.Destination, na
 	if s.source, err = j.Access.Source(endpoint, nil); err != nil {
 		return nil, err
 	}
-	in.State = s.State
+	in.State, in.Endpoint = s.State, endpoint
 	if s.Groups, err = Build(ctx, s.source, &in); err != nil {
 		return nil, errors.Join(err, s.source.Close())
 	}
@@ -76,26 +76,35 @@ func (j Job) planSystem(ctx context.Context, destination connect.Destination, na
 		}
 	}
 	for _, g := range s.Groups {
-		for _, t := range g.Tables {
-			if g.Err == nil && t.Published() {
-				if err := destination.Check(s.At, t.Model.Name, t.Result); err != nil {
-					g.Err = plan.TableError(t.Model.Name, err)
-				}
-			}
+		if g.Err == nil {
+			g.Err = g.checkResults(destination, s.At)
+		}
+		if refusal := g.Refusal(); refusal != nil {
+			g.Err = errors.Join(refusal, g.Err)
 		}
 	}
 	return s, nil
 }
 
-// inspect returns nil if the destination cannot be asked right now.
-func (j Job) inspect(ctx context.Context, destination connect.Destination, s *System) (map[string]connect.Stored, error) {
-	var names []string
-	for _, t := range j.Package.Tables {
-		if !t.Virtual {
-			names = append(names, t.Name)
+// checkResults refuses the first table that the destination could not hold.
+func (g Group) checkResults(destination connect.Destination, at connect.Location) error {
+	for _, t := range g.Tables {
+		columns := t.Result
+		if t.Report != nil { // whose name, at least, can be refused before it has run
+			columns = data.Schema{{Name: "A", Kind: data.Text, Length: 1}}
+		}
+		if t.Published() {
+			if err := destination.Check(at, t.Model.Name, columns); err != nil {
+				return t.Blame(err)
+			}
 		}
 	}
-	stored, err := destination.Inspect(ctx, s.At, names)
+	return nil
+}
+
+// inspect returns nil if the destination cannot be asked right now.
+func (j Job) inspect(ctx context.Context, destination connect.Destination, s *System) (map[string]connect.Stored, error) {
+	stored, err := destination.Inspect(ctx, s.At, j.Package.ResultTables())
 	switch {
 	case errors.Is(err, connect.ErrUnavailable):
 		s.Warnings = append(s.Warnings, fmt.Sprintf("planned without a look at the destination: %v", err))
@@ -165,7 +174,7 @@ func survey(ctx context.Context, source connect.Source, in *plan.Input) (err err
 		}
 		in.Objects[r.Object] = numbered
 	}
-	return nil
+	return surveyReports(ctx, source, in)
 }
 
 func concernsAll(err error) bool {
@@ -191,18 +200,11 @@ func (g Group) explain(ctx context.Context, source connect.Source) error {
 		if !t.Reads() {
 			continue
 		}
-		query := t.Query
-		for _, d := range t.Dependencies {
-			if d.Active {
-				query.Dependencies = append(query.Dependencies, data.Dependency{Type: d.Type, Columns: d.Columns})
-			}
-		}
-		reader, err := source.Prepare(ctx, query)
-		if err != nil {
-			errs = append(errs, plan.TableError(t.Model.Name, err))
+		var err error
+		if g.Explanations[i], err = explainTable(ctx, source, t); err != nil {
+			errs = append(errs, t.Blame(err))
 			continue
 		}
-		g.Explanations[i] = reader.Explain()
 		for _, warning := range g.Explanations[i].Warnings {
 			if !slices.Contains(g.Warnings, warning) {
 				g.Warnings = append(g.Warnings, warning)
@@ -210,6 +212,23 @@ func (g Group) explain(ctx context.Context, source connect.Source) error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func explainTable(ctx context.Context, source connect.Source, t *plan.Table) (connect.Explanation, error) {
+	if t.Report != nil {
+		return explainReport(ctx, source, t)
+	}
+	query := t.Query
+	for _, d := range t.Dependencies {
+		if d.Active {
+			query.Dependencies = append(query.Dependencies, data.Dependency{Type: d.Type, Columns: d.Columns})
+		}
+	}
+	reader, err := source.Prepare(ctx, query)
+	if err != nil {
+		return connect.Explanation{}, err
+	}
+	return reader.Explain(), nil
 }
 
 func (g Group) newRecord(s *System) *record.Group {

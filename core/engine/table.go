@@ -47,6 +47,8 @@ func (t tableRun) readInto(ctx context.Context, write *connect.Write) error {
 	switch {
 	case !t.plan.Reads():
 		return nil
+	case t.plan.Report != nil:
+		return t.readReport(ctx, write)
 	case t.plan.Query.Track:
 		return t.readTracked(ctx, write)
 	}
@@ -114,7 +116,7 @@ func (t tableRun) prepare(ctx context.Context, query connect.Query) (connect.Rea
 // count records a page of which some rows were kept.
 func (t tableRun) count(page connect.Page, kept int) {
 	for _, warning := range page.Warnings {
-		t.warn("table %s: %s", t.plan.Model.Name, warning)
+		t.warn("%s: %s", t.plan.Ref(), warning)
 	}
 	t.update(func() {
 		t.record.Read += int64(page.Rows.Len() + page.Deleted.Len())

@@ -32,7 +32,7 @@ func (p *Package) AddTable(source string, virtual bool) *Table {
 	if p.Connection == OData {
 		name = ProposeAlias(source)
 	}
-	name = FreeName(cmp.Or(name, "TABLE"), names(p.Tables))
+	name = FreeName(cmp.Or(name, "TABLE"), p.Taken(TableKind))
 	return add(&p.Tables, Table{Name: name, Source: source, Virtual: virtual, Strategy: Merge})
 }
 

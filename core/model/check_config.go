@@ -28,6 +28,7 @@ func checkEndpoints[T any](root place, kind Kind, endpoints []Endpoint, connecto
 		at := root.element(Ref{kind, e.Name})
 		if connector, ok := connect.Find(connectors, e.Type); ok {
 			e.checkSettings(at, connector.Settings)
+			e.checkAllowed(at, kind)
 		} else {
 			at.at("type").unknown("type", e.Type, Types(connectors))
 		}
@@ -49,7 +50,7 @@ func (e Endpoint) checkSettings(at place, table connect.Settings) {
 	for _, key := range slices.Sorted(maps.Keys(e.Values)) {
 		switch s := settingFor(table, key, e.Values); {
 		case s.Key == "":
-			at.at(key).errorf("%s", UnknownKey(key, settingKeys(table)))
+			at.at(key).errorf("%s", UnknownKey(key, settingKeys(table, key)))
 		case s.Secret && key == s.Key:
 			at.at(key).errorf("%s", e.SecretInFile(s))
 		case !table.Applies(s, e.Values):
@@ -83,9 +84,12 @@ func UnknownKey(key string, known []string) string {
 	return fmt.Sprintf("unknown key %q: the keys here are %s", key, strings.Join(known, ", "))
 }
 
-// settingKeys returns the keys that a file may hold.
-func settingKeys(table connect.Settings) []string {
+// settingKeys returns the keys that a file may hold in place of an unknown one.
+func settingKeys(table connect.Settings, unknown string) []string {
 	keys := []string{"type", "description"}
+	if Suggest(unknown, []string{AllowedKey}) != "" { // which no connector lists, and few endpoints have
+		keys = append(keys, AllowedKey)
+	}
 	for _, s := range table {
 		key := s.Key
 		if s.Secret {

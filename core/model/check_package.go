@@ -16,10 +16,10 @@ func (p *Package) Check() []Problem {
 	var problems []Problem
 	root := place{problems: &problems}
 	root.check(CheckName(PackageKind, p.Name))
-	if !slices.ContainsFunc(p.Tables, func(t Table) bool { return !t.Virtual }) {
+	if len(p.Results()) == 0 {
 		root.at("tables").errorf("the Package has no table to extract: add one")
 	}
-	checkNames(root, p.tableRefs())
+	checkNames(root, slices.Concat(p.tableRefs(), refsOf(ReportKind, p.Reports)))
 	checkNames(root, refsOf(FilterKind, p.Filters))
 	checkNames(root, refsOf(RepositoryKind, p.Repositories))
 	checkNames(root, refsOf(RealTimeKind, p.RealTime))
@@ -42,6 +42,9 @@ func (p *Package) Check() []Problem {
 	}
 	for _, t := range p.Tables {
 		p.checkTable(root.element(t.Ref()), t)
+	}
+	for _, r := range p.Reports {
+		p.checkReport(root.element(r.Ref()), r)
 	}
 	p.checkCycles(root, flow)
 	return problems

@@ -21,7 +21,7 @@ func (c *Config) Clone() *Config {
 		return nil
 	}
 	endpoint := func(e Endpoint) Endpoint {
-		e.Values = maps.Clone(e.Values)
+		e.Values, e.AllowedReports = maps.Clone(e.Values), slices.Clone(e.AllowedReports)
 		return e
 	}
 	return &Config{Systems: cloneEach(c.Systems, endpoint), Destinations: cloneEach(c.Destinations, endpoint)}
@@ -41,6 +41,10 @@ func (p *Package) Clone() *Package {
 	})
 	c.RealTime = cloneEach(p.RealTime, func(r RealTime) RealTime {
 		r.Ranges, r.Filters, r.Feeds = slices.Clone(r.Ranges), slices.Clone(r.Filters), slices.Clone(r.Feeds)
+		return r
+	})
+	c.Reports = cloneEach(p.Reports, func(r Report) Report {
+		r.Filters = slices.Clone(r.Filters)
 		return r
 	})
 	return &c

@@ -16,6 +16,8 @@ type Endpoint struct {
 	Type string
 	// Values holds the settings that the file gives, without defaults.
 	Values connect.Values
+	// AllowedReports holds the programs that may run on a system.
+	AllowedReports []Allowance
 }
 
 // System returns the system of a name.

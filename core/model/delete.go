@@ -58,6 +58,8 @@ func (p *Project) DeleteElement(pkg string, ref Ref) {
 		in.Tables = without(in.Tables, ref.Name)
 	case RealTimeKind:
 		in.RealTime = without(in.RealTime, ref.Name)
+	case ReportKind:
+		in.Reports = without(in.Reports, ref.Name)
 	case RepositoryKind:
 		in.deleteRepository(ref.Name)
 	case FilterKind:
@@ -78,6 +80,9 @@ func (p *Package) deleteFilter(name string) {
 	}
 	for i, r := range p.RealTime {
 		p.RealTime[i].Filters = slices.DeleteFunc(r.Filters, applies)
+	}
+	for i, r := range p.Reports {
+		p.Reports[i].Filters = slices.DeleteFunc(r.Filters, applies)
 	}
 }
 
@@ -141,6 +146,8 @@ func (p *Project) ElementDependents(pkg string, ref Ref) []string {
 	case RealTimeKind:
 		r, _ := find(in.RealTime, ref.Name, RealTime.name)
 		return in.sourceDependents(r.Fills())
+	case ReportKind:
+		return nil
 	}
 	t, _ := in.Table(ref.Name)
 	return in.sourceDependents(t.Fills())

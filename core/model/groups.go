@@ -11,6 +11,8 @@ type Group struct {
 	Tables       []Table
 	Repositories []Repository
 	RealTime     []RealTime
+	// Report is set for the group of a report, which is its only table.
+	Report *Report
 }
 
 // Needs returns the repositories that must be full before the table is done.
@@ -66,7 +68,8 @@ func (p *Package) Order() (ordered, stuck []Table) {
 	}
 }
 
-// Groups returns the groups that have a table, of a Package without cycles.
+// Groups returns the groups that have a table, of a Package without cycles,
+// and then one for each report.
 func (p *Package) Groups() []Group {
 	ordered, _ := p.Order()
 	var groups []Group
@@ -93,6 +96,9 @@ func (p *Package) Groups() []Group {
 			}
 		}
 		groups = append(groups, g)
+	}
+	for _, r := range p.Reports {
+		groups = append(groups, Group{Tables: []Table{r.AsTable()}, Report: &r})
 	}
 	return groups
 }

@@ -23,6 +23,7 @@ const (
 	FilterKind       Kind = "filter"
 	RepositoryKind   Kind = "repository"
 	RealTimeKind     Kind = "real-time object"
+	ReportKind       Kind = "report"
 	SystemKind       Kind = "system"
 	DestinationKind  Kind = "destination"
 	PackageKind      Kind = "Package"
@@ -31,7 +32,7 @@ const (
 
 var sections = map[Kind]string{
 	TableKind: "tables", VirtualTableKind: "virtual_tables", FilterKind: "filters", RepositoryKind: "repositories",
-	RealTimeKind: "realtime", SystemKind: "systems", DestinationKind: "destinations",
+	RealTimeKind: "realtime", ReportKind: "reports", SystemKind: "systems", DestinationKind: "destinations",
 }
 
 // Section returns the key under which a file holds things of the kind. It is

@@ -19,7 +19,7 @@ const DefaultConnection = "rfc"
 func (p *Package) Normalize() {
 	p.Connection = cmp.Or(strings.ToLower(strings.TrimSpace(p.Connection)), DefaultConnection)
 	p.Tables, p.Filters = orNil(p.Tables), orNil(p.Filters)
-	p.Repositories, p.RealTime = orNil(p.Repositories), orNil(p.RealTime)
+	p.Repositories, p.RealTime, p.Reports = orNil(p.Repositories), orNil(p.RealTime), orNil(p.Reports)
 	for i := range p.Filters {
 		p.Filters[i].normalize()
 	}
@@ -31,6 +31,9 @@ func (p *Package) Normalize() {
 	}
 	for i := range p.RealTime {
 		p.RealTime[i].normalize()
+	}
+	for i := range p.Reports {
+		p.Reports[i].normalize()
 	}
 	filters, repositories := names(p.Filters), names(p.Repositories)
 	p.eachFilterRelation(func(_ Ref, r *FilterRelation) {
@@ -48,6 +51,11 @@ func (p *Package) eachFilterRelation(visit func(of Ref, r *FilterRelation)) {
 	for _, r := range p.RealTime {
 		for i := range r.Filters {
 			visit(Ref{RealTimeKind, r.Name}, &r.Filters[i])
+		}
+	}
+	for _, r := range p.Reports {
+		for i := range r.Filters {
+			visit(r.Ref(), &r.Filters[i])
 		}
 	}
 }
@@ -131,6 +139,7 @@ func normalizeEndpoints[T any](endpoints []Endpoint, connectors []connect.Connec
 		}
 		connector, _ := connect.Find(connectors, e.Type)
 		e.Values = normalizeSettings(e.Values, connector.Settings)
+		e.AllowedReports = orNil(cloneEach(e.AllowedReports, Allowance.normalized))
 	}
 	return orNil(endpoints)
 }

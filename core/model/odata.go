@@ -15,7 +15,7 @@ const OData = "odata"
 
 // Allows reports whether the Package, which may be nil, can have elements of a kind.
 func (p *Package) Allows(kind Kind) bool {
-	return p != nil && (p.Connection != OData || kind != RepositoryKind && kind != RealTimeKind)
+	return p != nil && (p.Connection != OData || kind != RepositoryKind && kind != RealTimeKind && kind != ReportKind)
 }
 
 // spell returns a name of SAP's in the Package's spelling.
@@ -99,7 +99,8 @@ func (p *Package) checkConnection(root place) {
 		}
 		return
 	}
-	for _, ref := range slices.Concat(refsOf(RepositoryKind, p.Repositories), refsOf(RealTimeKind, p.RealTime)) {
+	foreign := slices.Concat(refsOf(RepositoryKind, p.Repositories), refsOf(RealTimeKind, p.RealTime), refsOf(ReportKind, p.Reports))
+	for _, ref := range foreign {
 		root.element(ref).errorf(only+"the %s", ref)
 	}
 	for _, t := range p.Tables {

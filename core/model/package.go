@@ -22,6 +22,7 @@ type Package struct {
 	Filters      []Filter
 	Repositories []Repository
 	RealTime     []RealTime
+	Reports      []Report
 }
 
 // Table is an SAP table to read.
@@ -65,7 +66,7 @@ const (
 // Strategies lists the table strategies, the default first.
 var Strategies = []Strategy{Merge, Overwrite, Append, Layout}
 
-// FilterRelation applies a filter to a field.
+// FilterRelation applies a filter to a field, or to a report's parameter.
 type FilterRelation struct{ Filter, Field string }
 
 // Repository holds distinct tuples for the length of a run.
@@ -171,13 +172,27 @@ func find[T any](elements []T, name string, nameOf func(T) string) (T, bool) {
 	return none, false
 }
 
-// ResultTables returns the names of the tables that a run writes.
-func (p *Package) ResultTables() []string {
-	var results []string
+// Results returns the tables that are not virtual, and then the reports as tables.
+func (p *Package) Results() []Table {
+	var results []Table
 	for _, t := range p.Tables {
 		if !t.Virtual {
-			results = append(results, t.Name)
+			results = append(results, t)
 		}
 	}
+	for _, r := range p.Reports {
+		results = append(results, r.AsTable())
+	}
 	return results
+}
+
+// ResultTables returns the names of the tables that a run writes.
+func (p *Package) ResultTables() []string { return names(p.Results()) }
+
+// Writer returns the table or report that writes the result table of a name.
+func (p *Package) Writer(result string) Ref {
+	if r, ok := p.Report(result); ok {
+		return r.Ref()
+	}
+	return Ref{TableKind, result}
 }

@@ -121,8 +121,19 @@ func (p *Package) Names(kind Kind) []string {
 		return names(p.Repositories)
 	case RealTimeKind:
 		return names(p.RealTime)
+	case ReportKind:
+		return names(p.Reports)
 	}
 	return nil
+}
+
+// Taken returns the names that a new element of a kind cannot have. Tables and
+// reports keep out of each other's way, since both name result tables.
+func (p *Package) Taken(kind Kind) []string {
+	if kind == TableKind || kind == VirtualTableKind || kind == ReportKind {
+		return slices.Concat(names(p.Tables), names(p.Reports))
+	}
+	return p.Names(kind)
 }
 
 // RenameElement gives an element of a Package another name, and updates every
@@ -135,7 +146,10 @@ func (p *Project) RenameElement(pkg string, ref Ref, to string) error {
 	}
 	siblings := in.Names(ref.Kind)
 	from, to := spelling(siblings, ref.Name), strings.TrimSpace(to)
-	if err := checkNewName(Ref{ref.Kind, from}, to, siblings); err != nil || from == to {
+	if !slices.Contains(siblings, from) {
+		return missing(Ref{ref.Kind, from})
+	}
+	if err := checkNewName(Ref{ref.Kind, from}, to, in.Taken(ref.Kind)); err != nil || from == to {
 		return err
 	}
 	switch i := slices.Index(siblings, from); ref.Kind {
@@ -153,6 +167,8 @@ func (p *Project) RenameElement(pkg string, ref Ref, to string) error {
 		in.eachRepositoryName(func(name *string) { follow(name, from, to) })
 	case RealTimeKind:
 		in.RealTime[i].Name = to
+	case ReportKind:
+		in.Reports[i].Name = to
 	default:
 		in.Tables[i].Name = to
 	}

@@ -1,21 +1,23 @@
 package plan
 
-import "strings"
+import (
+	"strings"
 
-// TableError puts a table's name before each of the errors that err joins.
-func TableError(name string, err error) error {
-	return tableError{name, err}
-}
+	"spile/core/model"
+)
+
+// Blame puts the table's name before each of the errors that err joins.
+func (t *Table) Blame(err error) error { return tableError{t.Ref(), err} }
 
 type tableError struct {
-	name string
-	err  error
+	ref model.Ref
+	err error
 }
 
 func (e tableError) Unwrap() error { return e.err }
 
 func (e tableError) Error() string {
-	prefix := "table " + e.name + ": "
+	prefix := e.ref.String() + ": "
 	return prefix + strings.ReplaceAll(e.err.Error(), "\n", "\n"+prefix)
 }
 
@@ -25,7 +27,7 @@ func TablesIn(err error) map[string]bool {
 	for queue := []error{err}; len(queue) > 0; queue = queue[1:] {
 		switch e := queue[0].(type) { //nolint:errorlint // errors.As finds only the first
 		case tableError:
-			names[e.name] = true
+			names[e.ref.Name] = true
 		case interface{ Unwrap() []error }:
 			queue = append(queue, e.Unwrap()...)
 		}

@@ -23,12 +23,16 @@ type Clock struct {
 
 // Resolve turns a filter's values, as people typed them, into a condition on a column.
 func Resolve(filter model.Filter, values model.Values, column data.Column, clock Clock) (data.Condition, error) {
+	return valueReader{filter: filter, column: column, clock: clock}.condition(values)
+}
+
+func (r valueReader) condition(values model.Values) (data.Condition, error) {
+	filter, column := r.filter, r.column
 	negations := []model.Condition{model.NotIn, model.NotEqual, model.NotLike, model.NotEmpty}
 	c := data.Condition{Column: column, Negated: slices.Contains(negations, filter.Condition)}
-	if clock.Anchor.IsZero() || c.Negated || clock.Anchor.After(clock.Now) {
-		clock.Anchor = clock.Now
+	if r.clock.Anchor.IsZero() || c.Negated || r.clock.Anchor.After(r.clock.Now) {
+		r.clock.Anchor = r.clock.Now
 	}
-	r := valueReader{filter: filter, column: column, clock: clock}
 	var err error
 	switch filter.Condition {
 	case model.Empty, model.NotEmpty:
@@ -48,6 +52,8 @@ type valueReader struct {
 	filter model.Filter
 	column data.Column
 	clock  Clock
+	// parameter is set for a report, which takes each value in one spelling, as from its selection screen.
+	parameter bool
 }
 
 func (r valueReader) members(values model.Values) ([]data.Range, error) {
@@ -60,7 +66,7 @@ func (r valueReader) members(values model.Values) ([]data.Range, error) {
 		}
 		spellings := []data.Range{covered}
 		// The dictionary's word on letter case and padding does not bind every program that writes rows.
-		if typed := data.Value(text); r.column.Kind == data.Text && covered.Single() && r.filter.Type != model.FiscalYear &&
+		if typed := data.Value(text); !r.parameter && r.column.Kind == data.Text && covered.Single() && r.filter.Type != model.FiscalYear &&
 			r.filter.DataType == model.String && (r.column.PadVaries || strings.EqualFold(text, string(covered.Low.Value))) {
 			spellings = append(spellings, data.Between(typed, typed))
 		}

@@ -30,6 +30,9 @@ func (b *builder) fingerprint() string {
 		if t.Query.Track {
 			line("tracked")
 		}
+		if r := t.Report; r != nil {
+			line("report %s %q", r.Described.Program, r.Model.SAPVariant)
+		}
 		for _, c := range t.Result {
 			line("column %s %s %d %d %t", c.Name, c.Type, c.Length, c.Scale, c.Key)
 		}

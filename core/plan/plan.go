@@ -23,12 +23,18 @@ type Input struct {
 	Now time.Time
 	// Reload asks for the Initial Variant, and for the tables to be replaced.
 	Reload bool
+	// WithoutValues is set where a Package is tried before a Task gives its filters values.
+	WithoutValues bool
+	// Endpoint says which reports the system allows.
+	Endpoint model.Endpoint
 
 	Identity connect.Identity
 	// Tables holds the dictionary's entries by SAP's name.
 	Tables map[string]Described
 	// Objects holds the number range objects by SAP's name.
 	Objects map[string]Numbered
+	// Reports holds the reports by the name of their transaction or program.
+	Reports map[string]DescribedReport
 	// Calendar is nil for the calendar year.
 	Calendar connect.FiscalCalendar
 
@@ -70,6 +76,8 @@ type Group struct {
 // Table is the plan for one table.
 type Table struct {
 	Model model.Table
+	// Report is nil unless the rows are the output of a report.
+	Report *Report
 	// Missing is set for an optional table that the system lacks.
 	Missing bool
 	// Query lacks the dependencies, whose tuples come during the run.
@@ -87,14 +95,25 @@ type Table struct {
 	Expect string
 }
 
+// Ref returns what messages call the table. To them a virtual one is a table.
+func (t *Table) Ref() model.Ref {
+	if t.Report != nil {
+		return t.Report.Model.Ref()
+	}
+	return model.Ref{Kind: model.TableKind, Name: t.Model.Name}
+}
+
 // Published reports whether the table has a result table.
 func (t *Table) Published() bool { return !t.Model.Virtual && !t.Missing }
 
 // Reads reports whether rows are read for the table.
 func (t *Table) Reads() bool { return !t.Missing && t.Mode != connect.Layout }
 
-// Relations says in words how the table is tied to repositories.
+// Relations says in words how the table is tied to repositories, or to a program.
 func (t *Table) Relations() []string {
+	if t.Report != nil && t.Report.Described.Program != "" {
+		return t.Report.relations()
+	}
 	var words []string
 	for _, d := range t.Dependencies {
 		text := fmt.Sprintf("depends on %s (%s: %s)", d.Repository.Name, d.Type, d.Link)
@@ -140,7 +159,12 @@ func (b *builder) build() error {
 	for _, t := range b.elements.Tables {
 		b.group.Tables = append(b.group.Tables, &Table{Model: t})
 	}
-	if err := b.eachTable(b.describe); err != nil {
+	describe, relate := b.describe, b.relate
+	if r := b.elements.Report; r != nil {
+		b.group.Tables[0].Report = &Report{Model: *r, Refusal: model.ErrNotAllowed}
+		describe, relate = b.describeReport, b.relateReport
+	}
+	if err := b.eachTable(describe); err != nil {
 		return err
 	}
 	b.group.fingerprint = b.fingerprint()
@@ -153,7 +177,7 @@ func (b *builder) build() error {
 			errs = append(errs, fmt.Errorf("real-time object %s: %w", r.Name, err))
 		}
 	}
-	return errors.Join(append(errs, b.eachTable(b.relate))...)
+	return errors.Join(append(errs, b.eachTable(relate))...)
 }
 
 // eachTable calls step for the tables that the system has, and names them in its errors.
@@ -164,7 +188,7 @@ func (b *builder) eachTable(step func(*Table) error) error {
 			continue
 		}
 		if err := step(t); err != nil {
-			errs = append(errs, TableError(t.Model.Name, err))
+			errs = append(errs, t.Blame(err))
 		}
 	}
 	return errors.Join(errs...)

@@ -65,10 +65,14 @@ func findField(table data.Table, name string) (data.Column, error) {
 	if c, ok := table.Columns.Find(name); ok {
 		return c, nil
 	}
+	return data.Column{}, lacks(table, "field", name)
+}
+
+func lacks(table data.Table, noun, name string) error {
 	if nearest := model.Suggest(name, table.Columns.Names()); nearest != "" {
-		return data.Column{}, fmt.Errorf("%s has no field %s; did you mean %s?", table.Name, name, nearest)
+		return fmt.Errorf("%s has no %s %s; did you mean %s?", table.Name, noun, name, nearest)
 	}
-	return data.Column{}, fmt.Errorf("%s has no field %s", table.Name, name)
+	return fmt.Errorf("%s has no %s %s", table.Name, noun, name)
 }
 
 // need adds columns to those that are read, whether selected or not.
@@ -124,7 +128,7 @@ func (b *builder) filter(t *Table, relation model.FilterRelation) error {
 		t.Filters = append(t.Filters, fmt.Sprintf("%s: no values, so not applied", filter.Name))
 		return nil
 	}
-	condition, err := Resolve(filter, values, column, b.clock(t))
+	condition, err := valueReader{filter: filter, column: column, clock: b.clock(t), parameter: t.Report != nil}.condition(values)
 	if err != nil {
 		return err
 	}
@@ -142,7 +146,7 @@ func (b *builder) filter(t *Table, relation model.FilterRelation) error {
 
 // warnOfValues names values that are valid, but seldom mean what they do.
 func (b *builder) warnOfValues(t *Table, filter model.Filter, values model.Values, c data.Condition) {
-	warn := func(text string) { b.warn("table %s: filter %q %s", t.Model.Name, filter.Name, text) }
+	warn := func(text string) { b.warn("%s: filter %q %s", t.Ref(), filter.Name, text) }
 	if t.Query.Track && slices.ContainsFunc(values, valueReader{filter: filter, column: c.Column}.relative) {
 		warn("stays under Delta Load as it was on " + b.clock(t).Now.Format(time.DateOnly) + ", so its relative values do not move")
 	}

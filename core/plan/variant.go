@@ -133,13 +133,17 @@ func (b *builder) claim(t *Table, delta bool) error {
 			connect.ErrForeign, owner.Task, owner.System)
 	}
 	t.Expect = stored.Mark.RunID
+	source := t.Model.Source
+	if t.Report != nil {
+		source = t.Report.Described.Program
+	}
 	switch was := stored.Mark.Source; {
 	case !exists || stored.Rows == 0 || t.Mode == connect.Replace || t.Mode == connect.Layout:
 	case was.Conflicts(b.Identity):
 		return fmt.Errorf("it holds rows of SAP system %s client %s, and this is %s client %s: %s",
 			was.SystemID, was.Client, b.Identity.SystemID, b.Identity.Client, ReloadAdvice)
-	case stored.Source.Name != "" && stored.Source.Name != t.Model.Source:
-		return fmt.Errorf("it holds rows of %s, and now reads %s: %s", stored.Source.Name, t.Model.Source, ReloadAdvice)
+	case stored.Source.Name != "" && stored.Source.Name != source:
+		return fmt.Errorf("it holds rows of %s, and now reads %s: %s", stored.Source.Name, source, ReloadAdvice)
 	case delta && b.group.Variant == model.Initial && t.Mode != connect.Merge:
 		return errors.New("appending the Initial Variant again would mix its rows with those that are there (" +
 			b.group.Reason + "): " + ReloadAdvice)

@@ -96,7 +96,7 @@ func (c checker) checkTask(t *model.Task) []model.Problem {
 	if f := configFile(c.files); f != nil && len(f.Faults) == 0 {
 		config = f.Config
 	}
-	problems := t.Check(p, config)
+	problems := append(t.Check(p, config), t.CheckAllowed(p, config)...)
 	if packageFile == nil && t.Package != "" {
 		problems = append(problems, unknown("package", "Package", t.Package, namesIn(c.files, PackagesDir)))
 	}

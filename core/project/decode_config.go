@@ -2,6 +2,7 @@ package project
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"spile/core/connect"
@@ -28,7 +29,9 @@ func decodeEndpoints[T any](section value, connectors []connect.Connector[T]) []
 		}
 		connector, _ := connect.Find(connectors, e.Type)
 		for _, m := range v.distinct() {
-			if key := strings.ToLower(m.label); key != "type" && key != "description" {
+			if key := strings.ToLower(m.label); key == model.AllowedKey {
+				e.AllowedReports = decodeAllowances(v.child(key, m.node))
+			} else if key != "type" && key != "description" {
 				e.Values[key] = decodeSetting(v.child(key, m.node), e, connector.Settings)
 			}
 		}
@@ -54,4 +57,19 @@ func decodeSetting(v value, e model.Endpoint, table connect.Settings) string {
 		return strings.Join(v.texts(), ",")
 	}
 	return v.text()
+}
+
+// decodeAllowances reads programs, each by itself or with its transaction.
+func decodeAllowances(v value) []model.Allowance {
+	var allowed []model.Allowance
+	for i, node := range v.node.Entries() {
+		entry := v.child(strconv.Itoa(i), node)
+		if entry.label = "each entry of " + v.label; node.Kind != tomldoc.Table {
+			allowed = append(allowed, model.Allowance{Program: entry.text()})
+			continue
+		}
+		entry.allow("program", "transaction")
+		allowed = append(allowed, model.Allowance{Program: entry.get("program").text(), Transaction: entry.get("transaction").text()})
+	}
+	return allowed
 }

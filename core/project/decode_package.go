@@ -9,7 +9,7 @@ import (
 )
 
 func decodePackage(root value, name string) *model.Package {
-	root.allow("format", "description", "connection", "tables", "virtual_tables", "filters", "repositories", "realtime")
+	root.allow("format", "description", "connection", "tables", "virtual_tables", "filters", "repositories", "realtime", "reports")
 	p := &model.Package{Name: name, Description: root.get("description").text(), Connection: root.get("connection").text()}
 	odata := strings.EqualFold(strings.TrimSpace(p.Connection), model.OData)
 	tables := slices.Concat(root.get("tables").members(), root.get("virtual_tables").members())
@@ -27,6 +27,9 @@ func decodePackage(root value, name string) *model.Package {
 	}
 	for _, v := range root.get("realtime").members() {
 		p.RealTime = append(p.RealTime, decodeRealTime(v))
+	}
+	for _, v := range root.get("reports").members() {
+		p.Reports = append(p.Reports, decodeReport(v))
 	}
 	p.Normalize()
 	return p
@@ -53,7 +56,7 @@ func decodeTable(v value, virtual, odata bool) model.Table {
 	t.Description, t.Optional = v.get("description").text(), v.get("optional").bool()
 	t.Fields, t.Exclude = v.get("fields").texts(), v.get("exclude").texts()
 	t.Key, t.DeltaLoad = v.get("key").texts(), choose(v.get("load"), []string{"full", "delta"}) == "delta"
-	t.Filters, t.Deletion = decodeFilterRelations(v.get("filters")), decodeDeletion(v.get("deletion"))
+	t.Filters, t.Deletion = decodeFilterRelations(v.get("filters"), "field"), decodeDeletion(v.get("deletion"))
 	for _, d := range v.get("depends_on").tables("repository", "type", "mapping", "variant") {
 		t.DependsOn = append(t.DependsOn, model.Dependency{
 			Repository: d.get("repository").text(),
@@ -72,10 +75,11 @@ func decodeTable(v value, virtual, odata bool) model.Table {
 	return t
 }
 
-func decodeFilterRelations(v value) []model.FilterRelation {
+// decodeFilterRelations takes the key that names what each filter applies to.
+func decodeFilterRelations(v value, target string) []model.FilterRelation {
 	var relations []model.FilterRelation
-	for _, r := range v.tables("filter", "field") {
-		relations = append(relations, model.FilterRelation{Filter: r.get("filter").text(), Field: r.get("field").text()})
+	for _, r := range v.tables("filter", target) {
+		relations = append(relations, model.FilterRelation{Filter: r.get("filter").text(), Field: r.get(target).text()})
 	}
 	return relations
 }
@@ -159,7 +163,7 @@ func decodeRealTime(v value) model.RealTime {
 		Object:      v.get("object").text(),
 		Ranges:      v.get("ranges").texts(),
 		RetryDays:   v.get("retry_days").int(model.DefaultRetryDays),
-		Filters:     decodeFilterRelations(v.get("filters")),
+		Filters:     decodeFilterRelations(v.get("filters"), "field"),
 	}
 	for _, f := range v.get("feeds").tables("repository", "numbers", "subobject", "fiscal_year") {
 		r.Feeds = append(r.Feeds, model.NumberFeed{
@@ -169,5 +173,19 @@ func decodeRealTime(v value) model.RealTime {
 			FiscalYear: f.get("fiscal_year").text(),
 		})
 	}
+	return r
+}
+
+func decodeReport(v value) model.Report {
+	r := model.Report{Name: v.label}
+	if source := v.get("source"); source.node != nil {
+		r.Source = source.text()
+	} else {
+		r.Name = strings.ToUpper(r.Name)
+		r.Source, v.path = r.Name, []string{v.path[0], r.Name}
+	}
+	v.allow("description", "source", "strategy", "sap_variant", "filters")
+	r.Description, r.SAPVariant = v.get("description").text(), v.get("sap_variant").text()
+	r.Strategy, r.Filters = choose(v.get("strategy"), model.ReportStrategies), decodeFilterRelations(v.get("filters"), "parameter")
 	return r
 }

@@ -14,6 +14,9 @@ import (
 // it asks of a Task.
 func Summary(p *model.Package) []string {
 	var lines []string
+	for _, r := range p.Reports {
+		lines = append(lines, summarizeReport(r))
+	}
 	for _, r := range p.RealTime {
 		ranges := "every internal interval"
 		if r.Ranges != nil {
@@ -30,6 +33,22 @@ func Summary(p *model.Package) []string {
 		}
 	}
 	return lines
+}
+
+func summarizeReport(r model.Report) string {
+	line := "runs the report " + r.Source
+	if r.Name != r.Source {
+		line += " into " + r.Name
+	}
+	var given []string
+	if r.SAPVariant != "" {
+		given = append(given, "its variant "+r.SAPVariant)
+	}
+	for _, f := range r.Filters {
+		given = append(given, fmt.Sprintf("filter %s on %s", f.Filter, f.Field))
+	}
+	return line + ", with " + cmp.Or(enumerate(given), "its own defaults") +
+		"; a report can change data in SAP, and runs only where you allow it"
 }
 
 func summarizeTable(t model.Table) string {
@@ -104,6 +123,9 @@ func Differences(from, to *model.Package) []string {
 				lines = append(lines, fmt.Sprintf("%s is removed", ref))
 			default:
 				eachPair(a, b, func(key string, a, b *node) {
+					if key == "source" && ref.Kind == model.ReportKind {
+						key = "transaction or program"
+					}
 					lines = append(lines, fmt.Sprintf("%s: %s", ref, difference(key, a, b)))
 				})
 			}
@@ -132,6 +154,7 @@ func keyWords(key string) string {
 	return cmp.Or(map[string]string{
 		"depends_on": "dependencies", "deletion": "deletion dependency", "feeds": "target repositories",
 		"exclude": "fields left out", "load": "load type", "default_delta": "default for Delta", "source": "SAP table",
+		"sap_variant": "variant in SAP",
 	}[key], strings.ReplaceAll(key, "_", " "))
 }
 

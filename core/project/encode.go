@@ -110,8 +110,16 @@ func encodeEndpoints[T any](key string, endpoints []model.Endpoint, connectors [
 			return n
 		})
 		slices.SortStableFunc(settings, func(a, b *node) int { return position(a.Key) - position(b.Key) })
+		settings = append(settings, list(model.AllowedKey, e.AllowedReports, encodeAllowance))
 		return section(e.Name, append([]*node{text("description", e.Description, ""), text("type", e.Type, "")}, settings...)...)
 	})...))
+}
+
+func encodeAllowance(a model.Allowance) *node {
+	if a.Transaction == "" {
+		return stated("", a.Program)
+	}
+	return table("", stated("program", a.Program), stated("transaction", a.Transaction))
 }
 
 func isLiteral(s connect.Setting, value string) bool {

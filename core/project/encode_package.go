@@ -23,6 +23,7 @@ func encodePackage(p *model.Package) *node {
 		})...)),
 		optional(section("virtual_tables", virtual...)),
 		optional(section("tables", tables...)),
+		optional(section("reports", each(p.Reports, encodeReport)...)),
 	)
 }
 
@@ -122,4 +123,18 @@ func encodeRealTime(r model.RealTime) *node {
 				text("subobject", f.Subobject, ""), text("fiscal_year", f.FiscalYear, ""))
 		}),
 	)
+}
+
+func encodeReport(r model.Report) *node {
+	n := section(r.Name,
+		text("description", r.Description, ""),
+		text("source", r.Source, r.Name),
+		choice("strategy", r.Strategy, model.ReportStrategies),
+		text("sap_variant", r.SAPVariant, ""),
+		list("filters", r.Filters, func(f model.FilterRelation) *node {
+			return table("", stated("filter", f.Filter), stated("parameter", f.Field))
+		}),
+	)
+	n.ExactKey = r.Source != r.Name
+	return n
 }

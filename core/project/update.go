@@ -156,7 +156,8 @@ func (u updater) pkg(p *model.Package) (*File, error) {
 			sameElements(got.Tables, p.Tables, func(t model.Table) string { return t.Name }) &&
 			sameElements(got.Filters, p.Filters, func(f model.Filter) string { return f.Name }) &&
 			sameElements(got.Repositories, p.Repositories, func(r model.Repository) string { return r.Name }) &&
-			sameElements(got.RealTime, p.RealTime, func(r model.RealTime) string { return r.Name })
+			sameElements(got.RealTime, p.RealTime, func(r model.RealTime) string { return r.Name }) &&
+			sameElements(got.Reports, p.Reports, func(r model.Report) string { return r.Name })
 	})
 }
 

@@ -53,6 +53,8 @@ type TablePlan struct {
 	Name    string `json:"name"`
 	Source  string `json:"source"`
 	Virtual bool   `json:"virtual,omitempty"`
+	// Report marks the output of a report, whose fields are not known until it has run.
+	Report bool `json:"report,omitempty"`
 	// Missing marks an optional table that the system lacks.
 	Missing bool `json:"missing,omitempty"`
 	// Strategy is the effective one.
@@ -118,6 +120,9 @@ func groupPlan(job engine.Job, g engine.Group, last state.State) GroupPlan {
 		table := TablePlan{
 			Name: t.Model.Name, Source: t.Model.Source, Virtual: t.Model.Virtual, Missing: t.Missing, Mode: t.Mode,
 			Fields: len(t.Query.Columns), Filters: t.Filters, Relations: t.Relations(), Where: e.Where, Widened: e.Widened, Notes: e.Notes,
+		}
+		if t.Report != nil {
+			table.Report, table.Fields = true, 0
 		}
 		if !t.Model.Virtual {
 			table.Strategy = job.Task.DataStrategy.Effective(t.Model.Strategy)

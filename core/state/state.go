@@ -30,7 +30,7 @@ type State struct {
 	RealTime map[string]map[string]numbers.Track `json:"realtime,omitempty"`
 }
 
-// Table is the last publish of a result table.
+// Table is the last publish of a result table. In an update, one without a run removes it.
 type Table struct {
 	RunID   string           `json:"run_id"`
 	At      connect.Location `json:"location"`
@@ -93,6 +93,7 @@ func Update(path string, update State) error {
 
 func (s State) with(update State) State {
 	maps.Copy(s.Tables, update.Tables)
+	maps.DeleteFunc(s.Tables, func(_ string, t Table) bool { return t.RunID == "" })
 	maps.Copy(s.Repositories, update.Repositories)
 	maps.Copy(s.Subscriptions, update.Subscriptions)
 	maps.DeleteFunc(s.Subscriptions, func(_ string, sub Subscription) bool { return sub == Subscription{} })

@@ -62,7 +62,7 @@ func (e editor) inPackage(change func(*model.Package)) {
 
 func (e editor) element(change func(pkg string, ref model.Ref)) {
 	e.inPackage(func(p *model.Package) {
-		kind := pick(e, model.TableKind, model.FilterKind, model.RepositoryKind, model.RealTimeKind)
+		kind := pick(e, model.TableKind, model.FilterKind, model.RepositoryKind, model.RealTimeKind, model.ReportKind)
 		some(e, p.Names(kind), func(name *string) { change(p.Name, model.Ref{Kind: kind, Name: *name}) })
 	})
 }
@@ -85,7 +85,7 @@ func (e editor) thing(change func(model.Ref)) {
 }
 
 func (e editor) any() {
-	e.oneOf(e.table, e.relation, e.filter, e.task, e.repository, e.realTime, e.setting, e.toggle, e.add, e.rename,
+	e.oneOf(e.table, e.relation, e.filter, e.task, e.repository, e.realTime, e.report, e.allowance, e.setting, e.toggle, e.add, e.rename,
 		e.renameElement, func() { e.element(e.p.DeleteElement) }, func() { e.thing(e.p.Delete) })
 }
 
@@ -109,6 +109,7 @@ func (e editor) add() {
 			func() { p.AddFilter(e.name()) },
 			func() { p.AddRepository(e.name()) },
 			func() { p.AddRealTime(e.name()) },
+			func() { p.AddReport(e.name()) },
 			func() { e.p.AddPackage(e.name()) },
 			func() { e.p.AddTask(e.name(), p.Name) },
 			func() { e.p.Config.AddSystem(e.name(), pick(e, "rfc", "odata", "", "other")) },
@@ -219,6 +220,33 @@ func (e editor) realTime() {
 				func() { vary(e, &r.Feeds, feed) },
 			)
 		})
+	})
+}
+
+func (e editor) report() {
+	e.inPackage(func(p *model.Package) {
+		if len(p.Reports) == 0 {
+			p.AddReport(e.name())
+		}
+		some(e, p.Reports, func(r *model.Report) {
+			e.oneOf(
+				func() { *pick(e, &r.Source, &r.SAPVariant, &r.Description) = e.text() },
+				func() { r.Strategy = pick(e, model.ReportStrategies...) },
+				func() { vary(e, &r.Filters, e.filterRelation) },
+			)
+		})
+	})
+}
+
+func (e editor) allowance() {
+	some(e, e.p.Config.Systems, func(s *model.Endpoint) {
+		e.oneOf(
+			func() { s.Allow(model.Allowance{Program: e.name(), Transaction: pick(e, "", e.name())}) },
+			func() { s.Revoke(e.name()) },
+			func() {
+				vary(e, &s.AllowedReports, func(a *model.Allowance) { *pick(e, &a.Program, &a.Transaction) = e.text() })
+			},
+		)
 	})
 }
 

@@ -1,0 +1,103 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"spile/core/connect"
+	"spile/core/data"
+	"spile/core/model"
+)
+
+// DescribedReport is a report, or why it could not be had.
+type DescribedReport struct {
+	Report connect.Report
+	Err    error
+}
+
+// Report is what the plan of a report has besides that of a table. The table's
+// query holds the conditions, and has the parameters for its table's columns.
+// Its Result is not known until the report has run.
+type Report struct {
+	Model     model.Report
+	Described connect.Report
+	// Refusal is nil only if the user has allowed the program on this system.
+	Refusal error
+	// Held is the columns of the result table, if it was seen to exist.
+	Held data.Schema
+}
+
+// reportClass is the class of a result table's source where that is a program.
+const reportClass = "REPORT"
+
+func (b *builder) describeReport(t *Table) error {
+	r, described := t.Report, b.Reports[t.Model.Source]
+	if described.Err != nil {
+		return described.Err
+	}
+	r.Described, r.Held = described.Report, b.Stored[t.Model.Name].Columns
+	r.Described.Parameters = slices.Clone(r.Described.Parameters)
+	r.Refusal = b.Endpoint.Refusal(t.Model.Source, r.Described)
+	t.Query.Table = data.Table{
+		Name: r.Described.Program, Description: r.Described.Description, Class: reportClass, Columns: Parameters(r.Described),
+	}
+	return nil
+}
+
+// Parameters returns the columns of a report's parameters.
+func Parameters(r connect.Report) data.Schema {
+	columns := make(data.Schema, len(r.Parameters))
+	for i, p := range r.Parameters {
+		columns[i] = p.Column
+	}
+	return columns
+}
+
+func (b *builder) relateReport(t *Table) error {
+	var errs []error
+	for _, relation := range t.Model.Filters {
+		if err := b.filterReport(t, relation); err != nil {
+			errs = append(errs, fmt.Errorf("filter %q: %w", relation.Filter, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (b *builder) filterReport(t *Table, relation model.FilterRelation) error {
+	filter, _ := b.Package.Filter(relation.Filter)
+	source, applied := t.Query.Table, len(t.Query.Conditions)
+	i := source.Columns.Index(relation.Field)
+	switch {
+	case filter.Offline:
+		return errors.New("it is offline, but only SAP can apply a filter to a report's parameter")
+	case i < 0:
+		return lacks(source, "parameter", relation.Field)
+	}
+	err := b.filter(t, relation)
+	if b.WithoutValues && len(t.Query.Conditions) == applied {
+		t.Report.Described.Parameters[i].Mandatory = false // it is for a Task to fill
+	}
+	return err
+}
+
+// ReportRun returns what the source is asked for a table that is a report.
+func (t *Table) ReportRun() connect.ReportRun {
+	return connect.ReportRun{Report: t.Report.Described, Variant: t.Report.Model.SAPVariant, Conditions: t.Query.Conditions}
+}
+
+// SelectsNothing reports whether a filter came to an empty period. A report
+// must then not run: it would take a parameter without values for all values.
+func (t *Table) SelectsNothing() bool {
+	return slices.ContainsFunc(t.Query.Conditions, func(c data.Condition) bool {
+		return !c.Negated && len(c.Ranges)+len(c.Patterns) == 0
+	})
+}
+
+func (r *Report) relations() []string {
+	words := "runs program " + r.Described.Program
+	if r.Model.SAPVariant != "" {
+		words += " with its variant " + r.Model.SAPVariant
+	}
+	return []string{words}
+}
