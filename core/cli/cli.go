@@ -125,7 +125,7 @@ func (c *commands) root() (*cobra.Command, error) {
 		SilenceErrors: true, SilenceUsage: true, SuggestionsMinimumDistance: 2,
 	}
 	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", ".", "the project's folder")
-	root.AddCommand(c.initCommand(), c.checkCommand(), c.tablesCommand(), c.describeCommand(), c.rangesCommand(),
+	root.AddCommand(c.initCommand(), c.checkCommand(), c.tablesCommand(), c.describeCommand(), c.rangesCommand(), c.reportCommand(),
 		c.planCommand(), c.runCommand(), c.stopCommand(), c.runsCommand(), c.exportCommand(), c.packageCommand(),
 		c.unsubscribeCommand(), c.loginCommand(), c.demoCommand())
 	return root, nil

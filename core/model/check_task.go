@@ -163,7 +163,7 @@ func (t *Task) checkOverwrite(at place, p *Package) {
 	overwritten := func(table Table) bool {
 		return !table.Virtual && t.DataStrategy.Effective(table.Strategy) == Overwrite
 	}
-	if t.OverwriteWithDelta || t.DataStrategy.Fresh() || !slices.ContainsFunc(p.Tables, overwritten) {
+	if t.OverwriteWithDelta || t.DataStrategy.Fresh() || !slices.ContainsFunc(p.Results(), overwritten) {
 		return
 	}
 	var wiped []string

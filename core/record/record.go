@@ -81,6 +81,7 @@ type Group struct {
 type Table struct {
 	Name    string       `json:"name"`
 	Source  string       `json:"source"`
+	Program string       `json:"program,omitempty"` // that of a report
 	Virtual bool         `json:"virtual,omitempty"`
 	Mode    connect.Mode `json:"mode,omitempty"`
 	Status  Status       `json:"status"`

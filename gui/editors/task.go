@@ -159,20 +159,18 @@ func (e taskEditor) effectiveStrategies(f *form.Form) fyne.CanvasObject {
 	list := form.NewList(nil, form.Column{Title: "Table", Width: form.Rest}, form.Column{Title: "Own", Width: 78},
 		form.Column{Title: "Effective", Width: 78}, form.Column{Title: "In each run", Width: 210})
 	list.OnChosen = func(item form.Item) {
-		e.desk.Go(desk.Route{Package: e.runs().Name, Ref: model.Ref{Kind: model.TableKind, Name: item.Value}})
+		e.desk.Go(desk.Route{Package: e.runs().Name, Ref: e.runs().Writer(item.Value)})
 	}
 	f.Watch(func() {
 		var items []form.Item
 		strategy := e.task().DataStrategy
-		for _, t := range e.runs().Tables {
+		for _, t := range e.runs().Results() {
 			effective := strategy.Effective(t.Strategy)
 			item := form.Named(t.Name, titled(t.Strategy), titled(effective), strategyHelp[effective])
 			if strategy.Fresh() && effective != model.Layout {
 				item = form.Named(t.Name, titled(t.Strategy), "Fresh", "a new table is written")
 			}
-			if !t.Virtual {
-				items = append(items, item)
-			}
+			items = append(items, item)
 		}
 		list.SetItems(items, "The Task's Package has no result tables yet.")
 	})
