@@ -77,9 +77,10 @@ func (d *Desk) OnRun(listener func(record.Run)) { d.runs.subscribe(d.Scope, list
 func (d *Desk) OnStart(listener func(task string)) { d.starts.subscribe(d.Scope, listener) }
 
 // Run saves the project, selects a Task and runs it. With options.Initial it
-// asks first, since that replaces the Task's tables. The run outlasts the page.
+// asks first, since that replaces the Task's tables, as it does about reports
+// that are not allowed. The run outlasts the page.
 func (d *Desk) Run(task string, options runner.Options) {
-	start := func() { d.Save(func() { d.start(task, options) }) }
+	start := func() { d.allowReports(task, func() { d.Save(func() { d.start(task, options) }) }) }
 	if !options.Initial {
 		start()
 		return
