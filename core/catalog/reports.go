@@ -8,6 +8,7 @@ import (
 	"spile/core/connect"
 	"spile/core/engine"
 	"spile/core/model"
+	"spile/core/plan"
 )
 
 // Report returns the program behind a transaction's or program's name, with its
@@ -21,6 +22,22 @@ func (c *Catalog) Report(ctx context.Context, system model.Endpoint, name string
 		}
 		return reports.DescribeReport(ctx, name)
 	})
+}
+
+// ParameterChoices is [Catalog.Choices] for a parameter of a report.
+func (c *Catalog) ParameterChoices(ctx context.Context, system model.Endpoint, name, parameter string, fresh Freshness) ([]connect.Choice, error) {
+	report, err := c.Report(ctx, system, name, fresh)
+	if err != nil {
+		return nil, err
+	}
+	switch i := plan.Parameters(report).Index(parameter); {
+	case i < 0:
+		return nil, fmt.Errorf("%s has no parameter %s", report.Program, parameter)
+	case report.Parameters[i].Field.Field == "":
+		return nil, nil
+	default:
+		return c.Choices(ctx, system, report.Parameters[i].Field.Table, report.Parameters[i].Field.Field, fresh)
+	}
 }
 
 // PreviewReport runs a report under its filters and returns all its output. If

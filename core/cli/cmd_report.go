@@ -39,6 +39,9 @@ func (c *commands) describeReportCommand() *cobra.Command {
 			}
 			say("%s  %s", model.AllowanceFor(report), report.Description)
 			say("%s on %s", map[bool]string{true: "allowed", false: "not allowed"}[allowed], system.Name)
+			if report.Variant != "" {
+				say("the transaction starts with the variant %s", report.Variant)
+			}
 			printReport(report)
 			return nil
 		}),

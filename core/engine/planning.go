@@ -238,6 +238,9 @@ func (g Group) newRecord(s *System) *record.Group {
 		if last := s.State.Tables[state.Key(t.Model.Name)]; last.Variant == g.Variant || len(t.Filters)+len(t.Dependencies) == 0 {
 			table.Expected = last.Read
 		}
+		if t.Report != nil {
+			table.Program = t.Report.Described.Program
+		}
 		if t.Missing {
 			table.Status = record.Skipped
 		}

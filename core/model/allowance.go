@@ -66,8 +66,15 @@ func (e *Endpoint) Revoke(name string) []string {
 			programs = append(programs, a.Program)
 		}
 	}
-	e.AllowedReports = slices.DeleteFunc(e.AllowedReports, func(a Allowance) bool { return slices.Contains(programs, a.Program) })
+	for _, program := range programs {
+		e.RevokeProgram(program)
+	}
 	return programs
+}
+
+// RevokeProgram takes back every allowance of a program.
+func (e *Endpoint) RevokeProgram(program string) {
+	e.AllowedReports = slices.DeleteFunc(e.AllowedReports, func(a Allowance) bool { return a.Program == program })
 }
 
 // ErrNotAllowed means that the user has not let a report run on a system.

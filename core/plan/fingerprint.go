@@ -31,7 +31,7 @@ func (b *builder) fingerprint() string {
 			line("tracked")
 		}
 		if r := t.Report; r != nil {
-			line("report %s %q", r.Described.Program, r.Model.SAPVariant)
+			line("report %s %q", r.Described.Program, r.variant())
 		}
 		for _, c := range t.Result {
 			line("column %s %s %d %d %t", c.Name, c.Type, c.Length, c.Scale, c.Key)

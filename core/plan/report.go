@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -94,10 +95,12 @@ func (t *Table) SelectsNothing() bool {
 	})
 }
 
+func (r *Report) variant() string { return cmp.Or(r.Model.SAPVariant, r.Described.Variant) }
+
 func (r *Report) relations() []string {
 	words := "runs program " + r.Described.Program
-	if r.Model.SAPVariant != "" {
-		words += " with its variant " + r.Model.SAPVariant
+	if variant := r.variant(); variant != "" {
+		words += " with its variant " + variant
 	}
 	return []string{words}
 }

@@ -1,5 +1,5 @@
 // Package diagram draws the flow of a Package from left to right: real-time
-// objects and tables into repositories, and on into tables.
+// objects and tables into repositories, and on into tables. Reports stand alone.
 package diagram
 
 import (
@@ -75,6 +75,9 @@ func graphOf(p *model.Package) *graph {
 		for _, name := range r.Fills() {
 			g.join(feeds, v, repository(name))
 		}
+	}
+	for _, r := range p.Reports {
+		add(r.Ref(), "report · "+tableDetail(r.AsTable(), p.Connection))
 	}
 	return g
 }

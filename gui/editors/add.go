@@ -31,6 +31,8 @@ func Add(d *desk.Desk, kind model.Kind, pkg string) {
 				d.Go(desk.Route{Package: pkg, Ref: ref})
 			}
 		})
+	case model.ReportKind:
+		addReport(d, pkg)
 	case model.TaskKind:
 		addTask(d, pkg)
 	case model.SystemKind:
@@ -78,7 +80,7 @@ func namesOf(m *model.Project, kind model.Kind, pkg string) (names []string) {
 		}
 	default:
 		p := packageNamed(pkg).In(m)
-		names = p.Names(kind)
+		names = p.Taken(kind)
 	}
 	return names
 }

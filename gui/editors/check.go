@@ -55,7 +55,8 @@ func checkAgainstSystem(dialog *form.Dialog, pkg *model.Package, problems []proj
 			if err != nil {
 				findings = catalog.Findings{Warnings: []string{"it could not be checked. " + widgets.Explain(err)}}
 			}
-			show(findings, when(err == nil && len(findings.Errors) == 0, name+" has every table and field that it needs."))
+			show(findings, when(err == nil && len(findings.Errors) == 0, name+" has every "+
+				map[bool]string{false: "table and field", true: "table, field, report and parameter"}[len(pkg.Reports) > 0]+" that it needs."))
 		})
 		show(catalog.Findings{}, "")
 	}

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"spile/core/catalog"
+	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/plan"
 	"spile/gui/desk"
 	"spile/gui/editors/form"
 	"spile/gui/widgets"
@@ -18,29 +20,37 @@ var (
 	errCancelled = errors.New("you cancelled the request")
 )
 
-// dictionary fetches the tables that a page needs, one after the other.
+// dictionary fetches the tables and reports that a page needs, one after the other.
 type dictionary struct {
 	page *page
 	busy *widgets.Busy
-	// answers is keyed by SAP's name. It has an entry without table and error
-	// for each that is in the queue, whose first is being fetched.
-	answers map[string]*answer
-	queue   []string
+	// answers has an entry without table and error for each question that is in
+	// the queue, whose first is being fetched.
+	answers map[question]*answer
+	queue   []question
 	// dialogs are loaded, like the page, when an answer comes.
 	dialogs []*form.Form
 }
 
+// question asks for a table or a report by SAP's name.
+type question struct {
+	source string
+	report bool
+}
+
 type answer struct {
-	table data.Table
-	err   error
-	fresh catalog.Freshness
+	// table has a report's parameters as its columns, which are nil only while unknown.
+	table  data.Table
+	report connect.Report
+	err    error
+	fresh  catalog.Freshness
 }
 
 func newDictionary(p *page) *dictionary {
-	d := &dictionary{page: p, busy: widgets.NewBusy(), answers: map[string]*answer{}}
+	d := &dictionary{page: p, busy: widgets.NewBusy(), answers: map[question]*answer{}}
 	d.busy.OnCancelled = func() {
-		for _, source := range d.queue {
-			d.answers[source].err = errCancelled
+		for _, q := range d.queue {
+			d.answers[q].err = errCancelled
 		}
 		d.queue = nil
 		d.load()
@@ -49,45 +59,57 @@ func newDictionary(p *page) *dictionary {
 }
 
 // known returns what is known of a table, without asking.
-func (d *dictionary) known(source string) answer {
-	if a := d.answers[source]; a != nil {
+func (d *dictionary) known(source string) answer { return d.answer(question{source: source}) }
+
+// want is known, but asks SAP for a table that was never asked for.
+func (d *dictionary) want(source string) answer { return d.seek(question{source: source}) }
+
+func (d *dictionary) answer(q question) answer {
+	if a := d.answers[q]; a != nil {
 		return *a
 	}
 	return answer{}
 }
 
-// want is known, but asks SAP for a table that was never asked for.
-func (d *dictionary) want(source string) answer {
-	if d.answers[source] == nil && source != "" {
-		d.ask(source, catalog.Cached)
+func (d *dictionary) seek(q question) answer {
+	if d.answers[q] == nil && q.source != "" {
+		d.ask(q, catalog.Cached)
 	}
-	return d.known(source)
+	return d.answer(q)
 }
 
 // ask keeps the columns that are known until there are new ones.
-func (d *dictionary) ask(source string, fresh catalog.Freshness) {
-	if slices.Contains(d.queue, source) {
+func (d *dictionary) ask(q question, fresh catalog.Freshness) {
+	if slices.Contains(d.queue, q) {
 		return
 	}
-	d.answers[source] = &answer{table: d.known(source).table, fresh: fresh}
-	if d.queue = append(d.queue, source); len(d.queue) == 1 {
+	known := d.answer(q)
+	d.answers[q] = &answer{table: known.table, report: known.report, fresh: fresh}
+	if d.queue = append(d.queue, q); len(d.queue) == 1 {
 		d.next()
 	}
 }
 
 func (d *dictionary) next() {
-	source := d.queue[0]
-	a := d.answers[source]
+	q := d.queue[0]
+	a := d.answers[q]
 	fresh, sap := a.fresh, d.page.desk.Catalog
 	system, ok := d.page.desk.System(d.page.route.Package)
-	desk.Start(d.page.desk, d.busy, "Reading the fields of "+source+"…", func(ctx context.Context) (data.Table, error) {
-		if !ok {
-			return data.Table{}, errNoSystem
+	text := "Reading the " + map[bool]string{false: "fields", true: "parameters"}[q.report] + " of " + q.source + "…"
+	desk.Start(d.page.desk, d.busy, text, func(ctx context.Context) (got answer, err error) {
+		switch {
+		case !ok:
+			err = errNoSystem
+		case q.report:
+			got.report, err = sap.Report(ctx, system, q.source, fresh)
+			got.table = data.Table{Name: got.report.Program, Description: got.report.Description, Columns: plan.Parameters(got.report)}
+		default:
+			got.table, err = sap.Describe(ctx, system, q.source, fresh)
 		}
-		return sap.Describe(ctx, system, source, fresh)
-	}, func(table data.Table, err error) {
+		return got, err
+	}, func(got answer, err error) {
 		if a.err = err; err == nil {
-			a.table = table
+			a.table, a.report = got.table, got.report
 		}
 		if d.queue = d.queue[1:]; len(d.queue) > 0 {
 			d.next()

@@ -31,6 +31,8 @@ func (p *page) filterPage() fyne.CanvasObject {
 			return filter.Condition.TakesValues() || len(filter.Values)+len(filter.Default)+len(filter.DefaultDelta) > 0
 		}, form.Section("Values", e.values())),
 		p.relations(f, tableFilters, "Table Relations", "The fields of tables to which the filter applies."),
+		f.When(func() bool { return p.pkg().Allows(model.ReportKind) },
+			p.relations(f, reportFilters, "Report Relations", "The parameters of reports that get the filter's values.")),
 		f.When(func() bool { return p.pkg().Allows(model.RealTimeKind) },
 			p.relations(f, realTimeFilters, "Real-Time Object Relations", "The real-time objects whose subobject, year or range it restricts.")),
 	))
@@ -123,7 +125,7 @@ func (e filterEditor) values() fyne.CanvasObject {
 
 type lookupJob = func(context.Context) ([]connect.Choice, error)
 
-// lookup returns the job that lists the values of the first field to which a filter applies.
+// lookup returns the job that lists the values of the first field or parameter to which a filter applies.
 func (p *page) lookup(pkg *model.Package, filter string, system model.Endpoint, hasSystem bool) (lookupJob, error) {
 	if !hasSystem {
 		return nil, errors.New("there is no system to ask")
@@ -138,5 +140,14 @@ func (p *page) lookup(pkg *model.Package, filter string, system model.Endpoint, 
 			}
 		}
 	}
-	return nil, errors.New("SAP's values show once the filter applies to a field of a table")
+	for _, report := range pkg.Reports {
+		for _, r := range report.Filters {
+			if r.Filter == filter && r.Field != "" {
+				return func(ctx context.Context) ([]connect.Choice, error) {
+					return sap.ParameterChoices(ctx, system, report.Source, r.Field, catalog.Cached)
+				}, nil
+			}
+		}
+	}
+	return nil, errors.New("SAP's values show once the filter applies to a field of a table or to a parameter of a report")
 }

@@ -32,7 +32,7 @@ func (p *page) overviewPage() fyne.CanvasObject {
 	var drawn []any
 	f.Watch(func() {
 		pkg := p.pkg()
-		if flow := []any{pkg.Tables, pkg.Repositories, pkg.RealTime}; !reflect.DeepEqual(flow, drawn) {
+		if flow := []any{pkg.Tables, pkg.Repositories, pkg.RealTime, pkg.Reports}; !reflect.DeepEqual(flow, drawn) {
 			drawn = flow
 			o.diagram.SetPackage(pkg)
 			o.diagram.Find(search.Text)
@@ -65,8 +65,8 @@ func (o *overview) actions() []fyne.CanvasObject {
 func (o *overview) subtitle() string {
 	pkg := o.pkg()
 	count := func(n int, one, many string) string { return when(n > 0, widgets.Count(n, one, many)) }
-	return joined("Package", count(len(pkg.Tables), "table", "tables"), count(len(pkg.Filters), "filter", "filters"),
-		count(len(o.form.Models().TasksOf(pkg.Name)), "Task", "Tasks"))
+	return joined("Package", count(len(pkg.Tables), "table", "tables"), count(len(pkg.Reports), "report", "reports"),
+		count(len(pkg.Filters), "filter", "filters"), count(len(o.form.Models().TasksOf(pkg.Name)), "Task", "Tasks"))
 }
 
 func (o *overview) check() {
@@ -91,7 +91,7 @@ func (o *overview) follow(run record.Run) {
 
 // showStates marks the elements that have problems, unless there is a run to show.
 func (o *overview) showStates() {
-	states, snapshot := runStates(o.run), o.desk.Snapshot()
+	states, snapshot := runStates(o.run, o.pkg()), o.desk.Snapshot()
 	for _, problem := range snapshot.ProblemsAt(snapshot.File(desk.Overview(o.name()).Ref).Path) {
 		ref, ok := model.RefAt(problem.Path)
 		switch {
@@ -118,11 +118,14 @@ var tones = map[record.Status]diagram.Tone{
 }
 
 // runStates adds up what a run did with each element on all its systems.
-func runStates(run record.Run) map[model.Ref]diagram.State {
+func runStates(run record.Run, pkg *model.Package) map[model.Ref]diagram.State {
 	states, counts, statuses := map[model.Ref]diagram.State{}, map[model.Ref]int64{}, map[model.Ref]record.Status{}
 	for _, group := range run.Groups() {
 		for _, t := range group.Tables {
 			ref := model.Table{Name: t.Name, Virtual: t.Virtual}.Ref()
+			if !t.Virtual {
+				ref = pkg.Writer(t.Name)
+			}
 			if was, seen := statuses[ref]; !seen || slices.Index(byUrgency, t.Status) < slices.Index(byUrgency, was) {
 				statuses[ref] = t.Status
 			}

@@ -56,6 +56,8 @@ func (p *page) build() fyne.CanvasObject {
 		return p.repositoryPage()
 	case model.RealTimeKind:
 		return p.realTimePage()
+	case model.ReportKind:
+		return p.reportPage()
 	case model.TaskKind:
 		return p.taskPage()
 	case model.SystemKind, model.DestinationKind:
@@ -140,7 +142,7 @@ func (p *page) frame(subtitle func() string, body fyne.CanvasObject, actions ...
 		title.SetText(widgets.Shorten(p.name(), widest, theme.Size(title.SizeName), title.Style))
 	})
 	label, name, width := "Name", p.nameField(), float32(170)
-	if kind == model.TableKind || kind == model.VirtualTableKind {
+	if kind == model.TableKind || kind == model.VirtualTableKind || kind == model.ReportKind {
 		label, width = "Alias", 240
 	}
 	tools := container.NewHBox(p.dictionary.busy)

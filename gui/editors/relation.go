@@ -8,8 +8,8 @@ import (
 	"spile/gui/editors/form"
 )
 
-// relationKind is a kind of link from a table or real-time object, which owns
-// it, to a filter or repository, its target.
+// relationKind is a kind of link from a table, report or real-time object, which
+// owns it, to a filter or repository, its target.
 type relationKind struct {
 	store
 	noun string
@@ -105,6 +105,12 @@ var realTimeFilters = &relationKind{
 		filterOf, makeFilterRelation),
 }
 
+var reportFilters = &relationKind{
+	noun: "filter relation", key: "filters", owner: model.ReportKind, target: model.FilterKind,
+	store: listed((*model.Package).EditReport, func(r *model.Report) *[]model.FilterRelation { return &r.Filters },
+		filterOf, makeFilterRelation),
+}
+
 var dependencies = &relationKind{
 	noun: "dependency", key: "depends_on", owner: model.TableKind, target: model.RepositoryKind,
 	allows: (*model.Package).CanDepend,
@@ -167,9 +173,9 @@ var deletions = &relationKind{
 // owners returns the elements that can own relations of the kind.
 func (k *relationKind) owners(p *model.Package) []model.Ref {
 	var refs []model.Ref
-	if k.owner == model.RealTimeKind {
-		for _, r := range p.RealTime {
-			refs = append(refs, model.Ref{Kind: k.owner, Name: r.Name})
+	if k.owner != model.TableKind {
+		for _, name := range p.Names(k.owner) {
+			refs = append(refs, model.Ref{Kind: k.owner, Name: name})
 		}
 		return refs
 	}
@@ -181,6 +187,9 @@ func (k *relationKind) owners(p *model.Package) []model.Ref {
 
 // valid reports whether an owner may be linked to a target.
 func (k *relationKind) valid(p *model.Package, owner, target string) bool {
+	if f, _ := p.Filter(target); k == reportFilters {
+		return !f.Offline
+	}
 	t, _ := p.Table(owner)
 	return k.allows == nil || k.allows(p, t, target)
 }

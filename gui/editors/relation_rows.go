@@ -112,6 +112,9 @@ func (p *page) summaryOf(ref model.Ref) string {
 		if r := pkg.EditRealTime(ref.Name); r != nil {
 			return r.Object
 		}
+	case model.ReportKind:
+		r, _ := pkg.Report(ref.Name)
+		return joined(when(r.Source != r.Name, r.Source), p.dictionary.answer(questionOf(r)).report.Description)
 	default:
 		t, _ := pkg.Table(ref.Name)
 		return joined(when(t.Virtual, "virtual"), when(t.Source != t.Name, t.Source), p.dictionary.known(t.Source).table.Description)
@@ -185,9 +188,9 @@ func (s section) row(f *form.Form, r relation, ask bool) fyne.CanvasObject {
 	gear := widgets.NewIconButton(theme.SettingsIcon(), "Set up the link to "+other.String(), func() { s.setUp(r) })
 	widgets.Enable(gear, !goTo.Disabled())
 	if r.kind.target == model.FilterKind {
-		field, note := s.filterField(f, r)
+		field, note, fieldPlace := s.filterTarget(f, r, ask)
 		return container.NewVBox(form.Widths{pickerWidth, pickerWidth, form.Rest, form.Own, form.Own, form.Own}.Of(
-			end, field, note, goTo, widgets.Wide(buttonWidth, gear), bin), place.Line, s.filterFieldPlace(f, r, field).Line)
+			end, field, note, goTo, widgets.Wide(buttonWidth, gear), bin), place.Line, fieldPlace.Line)
 	}
 	place.Doubt = func() error { return s.mappingOf(r).doubt }
 	return container.NewVBox(form.Widths{pickerWidth, form.Rest, form.Own, form.Own, form.Own}.Of(
@@ -210,6 +213,15 @@ var realTimeFields = []form.Item{
 	form.Named(model.SubobjectField, "Subobject, often the company code"),
 	form.Named(model.YearField, "Fiscal year"),
 	form.Named(model.RangeField, "Number of the range"),
+}
+
+// filterTarget returns the drop-down for what a filter applies to, a note on the relation, and the place of its problems.
+func (s section) filterTarget(f *form.Form, r relation, ask bool) (*form.Picker, fyne.CanvasObject, *form.Place) {
+	if r.kind == reportFilters {
+		return s.parameterField(f, r, ask)
+	}
+	field, note := s.filterField(f, r)
+	return field, note, s.filterFieldPlace(f, r, field)
 }
 
 // filterField returns the drop-down for the field to which a filter applies, and a note on the relation.

@@ -82,7 +82,7 @@ func (e tableEditor) fieldsTab(f *form.Form, _ func() bool) fyne.CanvasObject {
 	toggle := widgets.NewFlatButton("Toggle selection", theme.ConfirmIcon(), l.toggle)
 	toggle.Hint = "Select or unselect all fields that show, except the key"
 	refresh := widgets.NewFlatButton("Refresh", theme.ViewRefreshIcon(), func() {
-		e.dictionary.ask(e.table().Source, catalog.Refresh)
+		e.dictionary.ask(question{source: e.table().Source}, catalog.Refresh)
 		f.Load()
 	})
 	refresh.Hint = "Read the fields from SAP again"

@@ -66,15 +66,17 @@ func (e tableEditor) whenStale(f *form.Form, showing func() bool, ask func()) {
 	})
 }
 
-// valuesUsed says where the filters of a preview get their values.
+// filterValuesUsed says where the filters of a preview get their values.
+func (p *page) filterValuesUsed() string {
+	if draft, _ := p.desk.Draft(p.route.Package); draft.Task != nil {
+		return "with the Initial values of Task " + draft.Task.Name
+	}
+	return "with the filters' defaults"
+}
+
 func (e tableEditor) valuesUsed() string {
 	t := e.table()
-	draft, _ := e.desk.Draft(e.route.Package)
-	used := "with the filters' defaults"
-	if draft.Task != nil {
-		used = "with the Initial values of Task " + draft.Task.Name
-	}
-	return joined(when(len(t.Filters) > 0, used), when(len(t.DependsOn) > 0, "dependencies are left aside"))
+	return joined(when(len(t.Filters) > 0, e.filterValuesUsed()), when(len(t.DependsOn) > 0, "dependencies are left aside"))
 }
 
 func (e tableEditor) previewTab(f *form.Form, showing func() bool) fyne.CanvasObject {

@@ -27,6 +27,7 @@ var kinds = map[model.Kind]fyne.Resource{
 	model.FilterKind:     icon("filter", "M3 4h18l-7 9v6l-4 2v-8z"),
 	model.RepositoryKind: icon("repository", "M12 3l10 5-10 5L2 8zM4.2 11L12 15l7.8-4 2.2 1.1-10 5.1-10-5.1zM4.2 15.2L12 19.2l7.8-4 2.2 1.1-10 5.1-10-5.1z"),
 	model.RealTimeKind:   icon("realtime", "M14 2L5 13.5h6L10 22l9-11.5h-6z"),
+	model.ReportKind:     icon("report", "M5 2h9.5L20 7.5V22H5zM8 10v2h9v-2zM8 13.5v2h9v-2zM8 17v2h6v-2z"),
 	model.TaskKind:       icon("task", "M12 2a10 10 0 1 0 10 10A10 10 0 0 0 12 2zM9.5 7.5L17 12l-7.5 4.5z"),
 	model.SystemKind:     icon("system", "M3 4h18v7H3zM6 6.5v2h2v-2zM3 13h18v7H3zM6 15.5v2h2v-2z"),
 	model.DestinationKind: icon("destination", "M4 6c0-4 16-4 16 0s-16 4-16 0zM4 8.5c3 3 13 3 16 0V12c0 4-16 4-16 0z"+

@@ -58,6 +58,7 @@ var (
 		{model.FilterKind, "Filters", "Conditions on the rows, such as a company code"},
 		{model.RepositoryKind, "Repositories", "Keys from one table, by which others are read"},
 		{model.RealTimeKind, "Real-time objects", "Number ranges that tell of new documents"},
+		{model.ReportKind, "Reports", "SAP transactions whose output is a table"},
 	}
 	projectLists = []list{
 		{model.PackageKind, "Packages", "Add what to read from SAP"},
@@ -163,6 +164,12 @@ func (b builder) packageNode(pkg *model.Package) *node {
 
 func (b builder) elements(pkg *model.Package, kind model.Kind) []*node {
 	var nodes []*node
+	if kind == model.ReportKind {
+		for _, r := range pkg.Reports {
+			nodes = append(nodes, b.leaf(pkg.Name, kind, r.Name, detailOf(r.AsTable())))
+		}
+		return nodes
+	}
 	if kind != model.TableKind && kind != model.VirtualTableKind {
 		for _, name := range pkg.Names(kind) {
 			nodes = append(nodes, b.leaf(pkg.Name, kind, name, ""))
@@ -170,16 +177,18 @@ func (b builder) elements(pkg *model.Package, kind model.Kind) []*node {
 		return nodes
 	}
 	for _, table := range pkg.Tables {
-		if table.Ref().Kind != kind {
-			continue
+		if table.Ref().Kind == kind {
+			nodes = append(nodes, b.leaf(pkg.Name, kind, table.Name, detailOf(table)))
 		}
-		detail := table.Description
-		if table.Source != table.Name {
-			detail = strings.TrimSpace(table.Source + " " + detail)
-		}
-		nodes = append(nodes, b.leaf(pkg.Name, kind, table.Name, detail))
 	}
 	return nodes
+}
+
+func detailOf(table model.Table) string {
+	if table.Source == table.Name {
+		return table.Description
+	}
+	return strings.TrimSpace(table.Source + " " + table.Description)
 }
 
 // matching returns the nodes that have text in their words, and those above them.

@@ -35,16 +35,20 @@ func groupPlanLines(g runner.GroupPlan) []line {
 		if t.Virtual {
 			kind, strategy = model.VirtualTableKind, "Virtual"
 		}
+		fields, related := widgets.Number(t.Fields), model.RepositoryKind
+		if t.Report {
+			kind, related, fields = model.ReportKind, model.ReportKind, ""
+		}
 		if t.Missing {
 			strategy = "Not in this system"
 		}
 		variant := variantOf(g.Variant, g.Reason, i)
-		lines = append(lines, line{icon: look.Icon(kind), opens: i == 0, cells: []string{t.Name, t.Source, strategy, widgets.Number(t.Fields), variant}})
+		lines = append(lines, line{icon: look.Icon(kind), opens: i == 0, cells: []string{t.Name, t.Source, strategy, fields, variant}})
 		if len(t.Filters) > 0 {
 			lines = append(lines, note(model.FilterKind, joined(t.Filters...)))
 		}
 		if len(t.Relations) > 0 {
-			lines = append(lines, note(model.RepositoryKind, sentences(t.Relations)))
+			lines = append(lines, note(related, sentences(t.Relations)))
 		}
 		if how := slices.Concat(t.Widened, t.Notes); len(how) > 0 {
 			lines = append(lines, note(model.SystemKind, sentences(how)))

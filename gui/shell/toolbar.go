@@ -24,7 +24,7 @@ type addable struct {
 var (
 	elementKinds = []addable{
 		{model.TableKind, "Table"}, {model.VirtualTableKind, "Virtual Table"}, {model.FilterKind, "Filter"},
-		{model.RepositoryKind, "Repository"}, {model.RealTimeKind, "Real-Time"},
+		{model.RepositoryKind, "Repository"}, {model.RealTimeKind, "Real-Time"}, {model.ReportKind, "Report"},
 	}
 	projectKinds = []addable{
 		{model.PackageKind, "Package"}, {model.TaskKind, "Task"}, {model.SystemKind, "System"}, {model.DestinationKind, "Destination"},
