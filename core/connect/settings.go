@@ -30,8 +30,18 @@ type Setting struct {
 	When When
 }
 
-// When is the condition that the setting Key has Value.
-type When struct{ Key, Value string }
+// When is the condition that the setting Key has Value, or else Or if that is set.
+type When struct{ Key, Value, Or string }
+
+func (w When) holds(value string) bool { return value == w.Value || w.Or != "" && value == w.Or }
+
+// String returns the condition in words.
+func (w When) String() string {
+	if w.Or != "" {
+		return fmt.Sprintf("%s is %q or %q", w.Key, w.Value, w.Or)
+	}
+	return fmt.Sprintf("%s is %q", w.Key, w.Value)
+}
 
 // SettingKind says what a setting's text must spell.
 type SettingKind int
@@ -156,10 +166,10 @@ func (table Settings) Applies(s Setting, values Values) bool {
 		return true
 	}
 	if v, ok := values[s.When.Key]; ok {
-		return v == s.When.Value
+		return s.When.holds(v)
 	}
 	return slices.ContainsFunc(table, func(other Setting) bool {
-		return other.Key == s.When.Key && other.Default == s.When.Value
+		return other.Key == s.When.Key && s.When.holds(other.Default)
 	})
 }
 
