@@ -129,7 +129,11 @@ func (g *groupRun) publication(writes []connect.Write, tracks map[string]map[str
 			p.State.Tables[state.Key(t.Model.Name)] = state.Table{} // so that no earlier table passes for this run's
 		} else if t.Published() {
 			p.Group.Tables = append(p.Group.Tables, writes[i])
-			p.State.Tables[state.Key(t.Model.Name)] = g.plan.TableState(p.Group.Mark, p.Group.At, g.record.Tables[i].Read)
+			last := g.plan.TableState(p.Group.Mark, p.Group.At, g.record.Tables[i].Read)
+			if t.Report != nil {
+				last.Columns = t.Report.HeldAfter(writes[i])
+			}
+			p.State.Tables[state.Key(t.Model.Name)] = last
 		}
 		if m := t.Model; t.Query.Track {
 			p.State.Subscriptions[state.Key(m.Name)] = state.Subscription{

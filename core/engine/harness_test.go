@@ -75,6 +75,8 @@ type site struct {
 	*clock
 	sap *demo.Server
 	dir string
+	// sources, if set, stand in for the real connectors.
+	sources []connect.Connector[connect.Source]
 }
 
 // newSite starts a demo system, which is small and still unless the options say
@@ -140,9 +142,13 @@ func (s *site) task(text string) {
 }
 
 func (s *site) access() access.Access {
+	sources := s.sources
+	if sources == nil {
+		sources = sap.Connectors()
+	}
 	return access.Access{
 		Dir: workdir.Dir(s.dir), Now: s.Now,
-		Connectors: connect.Connectors{Sources: sap.Connectors(), Destinations: dest.Connectors()},
+		Connectors: connect.Connectors{Sources: sources, Destinations: dest.Connectors()},
 	}
 }
 

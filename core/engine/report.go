@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -97,7 +96,7 @@ func (t tableRun) fit(rows data.Batch, write connect.Write) (data.Batch, error) 
 	case !found && write.Expect == "":
 		t.warn("%s has no result table until it finds a row, since only then are its columns known", t.plan.Ref())
 	case !found && len(held) == 0:
-		return rows, fmt.Errorf("it found nothing, and its table could not be looked at: %w; run the Task again", connect.ErrUnavailable)
+		return rows, errors.New("it found nothing, and the columns of its table are not known: run the Task again")
 	case !found:
 		return data.NewBatch(held, 0), nil
 	case write.Mode == connect.Append:

@@ -94,7 +94,8 @@ func (e Endpoint) Refusal(source string, r connect.Report) error {
 }
 
 func (e Endpoint) allowAdvice(source string) string {
-	return fmt.Sprintf("a report can change data in SAP, so allow it on its page in the window, or with `spile report allow %s %s`",
+	return fmt.Sprintf("a report can change data in SAP, so allow it under Reports on the system's page, "+
+		"or with `spile report allow %s %s`",
 		e.Name, source)
 }
 

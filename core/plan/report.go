@@ -9,6 +9,7 @@ import (
 	"spile/core/connect"
 	"spile/core/data"
 	"spile/core/model"
+	"spile/core/state"
 )
 
 // DescribedReport is a report, or why it could not be had.
@@ -25,7 +26,7 @@ type Report struct {
 	Described connect.Report
 	// Refusal is nil only if the user has allowed the program on this system.
 	Refusal error
-	// Held is the columns of the result table, if it was seen to exist.
+	// Held is the columns of the result table, if there is one.
 	Held data.Schema
 }
 
@@ -38,6 +39,9 @@ func (b *builder) describeReport(t *Table) error {
 		return described.Err
 	}
 	r.Described, r.Held = described.Report, b.Stored[t.Model.Name].Columns
+	if b.Stored == nil && !b.Task.DataStrategy.Fresh() {
+		r.Held = b.State.Tables[state.Key(t.Model.Name)].Columns
+	}
 	r.Described.Parameters = slices.Clone(r.Described.Parameters)
 	r.Refusal = b.Endpoint.Refusal(t.Model.Source, r.Described)
 	t.Query.Table = data.Table{
@@ -93,6 +97,14 @@ func (t *Table) SelectsNothing() bool {
 	return slices.ContainsFunc(t.Query.Conditions, func(c data.Condition) bool {
 		return !c.Negated && len(c.Ranges)+len(c.Patterns) == 0
 	})
+}
+
+// HeldAfter returns the columns of the result table once a write is published.
+func (r *Report) HeldAfter(write connect.Write) data.Schema {
+	if write.Mode != connect.Append {
+		return write.Columns
+	}
+	return slices.Concat(r.Held, write.Columns.Select(func(c data.Column) bool { return r.Held.Index(c.Name) < 0 }))
 }
 
 func (r *Report) variant() string { return cmp.Or(r.Model.SAPVariant, r.Described.Variant) }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"spile/core/connect"
+	"spile/core/data"
 	"spile/core/durable"
 	"spile/core/model"
 	"spile/core/numbers"
@@ -45,6 +46,8 @@ type Table struct {
 	Read int64 `json:"read"`
 	// Rows is the number that the result table had afterwards.
 	Rows int64 `json:"rows"`
+	// Columns is those of a report's result table, for a run that cannot ask the destination.
+	Columns data.Schema `json:"columns,omitempty"`
 }
 
 // Subscription is a table's Delta Load. In an update, the zero one removes it.
