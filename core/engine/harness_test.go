@@ -75,8 +75,8 @@ type site struct {
 	*clock
 	sap *demo.Server
 	dir string
-	// sources, if set, stand in for the real connectors.
-	sources []connect.Connector[connect.Source]
+	// connectors are the real ones, unless a test wraps them.
+	connectors connect.Connectors
 }
 
 // newSite starts a demo system, which is small and still unless the options say
@@ -84,6 +84,7 @@ type site struct {
 func newSite(t tester, options demo.Options, settings ...string) *site {
 	t.Helper()
 	s := &site{tester: t, clock: &clock{now: start.Add(12 * time.Hour)}}
+	s.connectors = connect.Connectors{Sources: sap.Connectors(), Destinations: dest.Connectors()}
 	if !options.Start.IsZero() {
 		s.now = options.Start
 	}
@@ -142,14 +143,7 @@ func (s *site) task(text string) {
 }
 
 func (s *site) access() access.Access {
-	sources := s.sources
-	if sources == nil {
-		sources = sap.Connectors()
-	}
-	return access.Access{
-		Dir: workdir.Dir(s.dir), Now: s.Now,
-		Connectors: connect.Connectors{Sources: sources, Destinations: dest.Connectors()},
-	}
+	return access.Access{Dir: workdir.Dir(s.dir), Now: s.Now, Connectors: s.connectors}
 }
 
 func (s *site) runner() *runner.Runner { return runner.New(s.access()) }

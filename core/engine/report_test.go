@@ -11,11 +11,9 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
-	"spile/core/duck"
 	"spile/core/model"
 	"spile/core/record"
 	"spile/core/runner"
-	"spile/sap"
 	"spile/sap/demo"
 )
 
@@ -78,9 +76,8 @@ const allowList = "allowed_reports = ['zlist']"
 
 func newReportSite(t *testing.T, report string, settings ...string) (*site, *scripted) {
 	s, script := newSite(t, demo.Options{}, settings...), &scripted{program: "ZLIST"}
-	s.sources = sap.Connectors()
-	open := s.sources[0].Open
-	s.sources[0].Open = func(config connect.Config) (connect.Source, error) {
+	open := s.connectors.Sources[0].Open
+	s.connectors.Sources[0].Open = func(config connect.Config) (connect.Source, error) {
 		source, err := open(config)
 		return scriptedSource{source, script}, err
 	}
@@ -219,16 +216,30 @@ func TestAppendedReportKeepsEveryValueWhenItsColumnsChange(t *testing.T) {
 	s.wantColumn("R", "RUN", "3")
 }
 
+// away is a destination that cannot be reached.
+type away struct{ connect.Destination }
+
+func (away) Inspect(context.Context, connect.Location, []string) (map[string]connect.Stored, error) {
+	return nil, connect.ErrUnavailable
+}
+
+func (away) Publish(context.Context, connect.Group) ([]connect.Outcome, error) {
+	return nil, connect.ErrUnavailable
+}
+
 func TestAppendedReportIsFittedWhileTheDestinationIsAway(t *testing.T) {
 	s, script := newReportSite(t, "strategy = 'append'", allowList)
 	script.prints("RUN:text DAY:date", "1,20260131")
 	s.run()
-	db, err := duck.Open(filepath.Join(s.tempDir(), "duck"))
-	s.must(err)
-	s.must(db.Exec(t.Context(), "ATTACH "+duck.Literal(filepath.Join(s.dir, "results", "t.duckdb"))))
+	local := &s.connectors.Destinations[0]
+	open := local.Open
+	local.Open = func(config connect.Config) (connect.Destination, error) {
+		destination, err := open(config)
+		return away{destination}, err
+	}
 	script.prints("RUN:text DAY:text", "2,")
 	s.fails("the next run publishes it")
-	s.must(db.Close())
+	local.Open = open
 	script.prints("")
 	s.run()
 	s.wantColumn("R", "RUN", "1 2")
