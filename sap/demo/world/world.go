@@ -64,7 +64,7 @@ type World struct {
 
 var builtIn = sync.OnceValue(func() []source {
 	return slices.Concat(ledgerTables(), purchasingTables(), changeTables(), numberRangeTables(),
-		masterTables(), customizingTables(), calendarTables(), dictionaryTables(), sampleTables())
+		masterTables(), customizingTables(), calendarTables(), dictionaryTables(), sampleTables(), programTables())
 })
 
 // New returns the world that c describes. It computes no rows.
