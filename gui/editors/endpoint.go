@@ -40,7 +40,7 @@ func (p *page) endpointPage() fyne.CanvasObject {
 		return m.Config.EditDestination(p.name())
 	}
 	body := p.form.Dynamic(func() string { return e.endpoint().Type }, func(f *form.Form) fyne.CanvasObject {
-		return f.Tabs(form.Tab{Title: "Connection", Build: e.connectionTab}, form.Tab{Title: "Advanced", Build: e.advancedTab})
+		return f.Tabs(e.withAllowedReports(form.Tab{Title: "Connection", Build: e.connectionTab}, form.Tab{Title: "Advanced", Build: e.advancedTab})...)
 	})
 	return p.frame(func() string { return joined(titled(p.route.Ref.Kind), e.connector(e.endpoint().Type).label) }, body)
 }
