@@ -4,9 +4,11 @@ package dest
 import (
 	"spile/core/connect"
 	"spile/dest/duckdb"
+	"spile/dest/snowflake"
+	"spile/dest/sqlserver"
 )
 
 // Connectors returns a connector for each type of destination.
 func Connectors() []connect.Connector[connect.Destination] {
-	return []connect.Connector[connect.Destination]{duckdb.Connector}
+	return []connect.Connector[connect.Destination]{duckdb.Connector, sqlserver.Connector, snowflake.Connector}
 }

@@ -14,6 +14,8 @@ type Connector[T any] struct {
 	// OneDatabase is set for a destination that is a database itself, and so
 	// ignores [Location.Database].
 	OneDatabase bool
+	// Directory, if set, is another program's list of systems of this type.
+	Directory *Directory
 	// Open contacts nothing.
 	Open func(Config) (T, error)
 }

@@ -54,7 +54,7 @@ func (e Endpoint) checkSettings(at place, table connect.Settings) {
 		case s.Secret && key == s.Key:
 			at.at(key).errorf("%s", e.SecretInFile(s))
 		case !table.Applies(s, e.Values):
-			at.at(key).warnf("%s has no effect unless %s is %q: remove it", key, s.When.Key, s.When.Value)
+			at.at(key).warnf("%s has no effect unless %s: remove it", key, s.When)
 		case s.Secret && !variableName.MatchString(e.Values[key]):
 			at.at(key).errorf("%s takes the name of an environment variable, such as SAP_PASSWORD, not the secret itself", key)
 		case !s.Secret:
