@@ -49,13 +49,49 @@ var patternEscaper = strings.NewReplacer("[", "[[]", "*", "[*]", "?", "[?]")
 
 // Parquet returns the table expression that reads exactly the given files, of
 // which there must be at least one.
-func Parquet(files []string) string {
+func Parquet(files []string) string { return readParquet(files, "") }
+
+// ParquetAs is [Parquet] for files whose layouts differ. Each is read with
+// exactly the given columns, converted, and NULL where it lacks one.
+func ParquetAs(files []string, columns data.Schema) string {
+	fields := make([]Field, len(columns))
+	for i, c := range columns {
+		fields[i] = Field{c.Name, Type(c)}
+	}
+	return ParquetWith(files, fields)
+}
+
+// Field is a column with a type in DuckDB's SQL, which may be a nested one.
+type Field struct{ Name, Type string }
+
+// ParquetWith is [ParquetAs] for any types.
+func ParquetWith(files []string, fields []Field) string {
+	return readParquet(files, ", schema = MAP "+spellFields(fields, "%[1]s: {name: %[1]s, type: %[2]s, default_value: NULL}"))
+}
+
+// JSONLines returns the table expression that reads a file of one JSON object a line.
+func JSONLines(file string, fields []Field) string {
+	return fmt.Sprintf("read_json(%s, format = 'newline_delimited', hive_partitioning = false, columns = %s)",
+		exactPath(file), spellFields(fields, "%s: %s"))
+}
+
+func spellFields(fields []Field, format string) string {
+	spelt := make([]string, len(fields))
+	for i, f := range fields {
+		spelt[i] = fmt.Sprintf(format, Literal(f.Name), Literal(f.Type))
+	}
+	return "{" + strings.Join(spelt, ", ") + "}"
+}
+
+func readParquet(files []string, options string) string {
 	literals := make([]string, len(files))
 	for i, file := range files {
-		literals[i] = Literal(patternEscaper.Replace(filepath.ToSlash(file)))
+		literals[i] = exactPath(file)
 	}
-	return "read_parquet([" + strings.Join(literals, ", ") + "], hive_partitioning = false)"
+	return "read_parquet([" + strings.Join(literals, ", ") + "], hive_partitioning = false" + options + ")"
 }
+
+func exactPath(file string) string { return Literal(patternEscaper.Replace(filepath.ToSlash(file))) }
 
 // Type returns a column's SQL type, as DuckDB itself spells it.
 func Type(c data.Column) string {
