@@ -82,7 +82,7 @@ func (c *Catalog) scanner(r Result) (connect.Scanner, error) {
 	destination, err := c.access.Destination(r.destination, nil)
 	scanner, ok := destination.(connect.Scanner)
 	if err == nil && !ok {
-		err = fmt.Errorf("the destination %s cannot be read back", r.destination.Name)
+		err = fmt.Errorf("the destination %s cannot be read back, since it only hands files on: query the table where they are loaded", r.destination.Name)
 	}
 	return scanner, err
 }
