@@ -33,5 +33,6 @@ func program() cli.Program {
 		Demo:        sap.Demo(),
 		DemoProject: resources.DemoProject(),
 		Window:      launch.Window,
+		Tray:        launch.Tray,
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
@@ -21,6 +22,7 @@ import (
 	"spile/core/connect"
 	"spile/core/project"
 	"spile/core/runner"
+	"spile/core/scheduler"
 	"spile/core/workdir"
 )
 
@@ -35,6 +37,9 @@ type Program struct {
 	// Window opens the window on a project, or without one if dir is empty. It is
 	// nil in the console program.
 	Window func(base access.Access, demoProject fs.FS, dir string) error
+	// Tray runs a project's scheduler with an icon, once the desktop has a tray. It
+	// is nil in the console program.
+	Tray func(ctx context.Context, project access.Access, wait time.Duration) error
 }
 
 // The exit statuses.
@@ -96,7 +101,7 @@ func exitStatus(err error) int {
 	switch known, ok := errors.AsType[statusError](err); {
 	case ok:
 		return known.status
-	case errors.Is(err, runner.ErrRunning):
+	case errors.Is(err, runner.ErrRunning), errors.Is(err, scheduler.ErrRunning):
 		return exitRunning
 	case invalid, errors.Is(err, project.ErrNoProject), errors.Is(err, project.ErrUnknown):
 		return exitInvalid
@@ -127,7 +132,7 @@ func (c *commands) root() (*cobra.Command, error) {
 	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", ".", "the project's folder")
 	root.AddCommand(c.initCommand(), c.checkCommand(), c.tablesCommand(), c.describeCommand(), c.rangesCommand(), c.reportCommand(),
 		c.planCommand(), c.runCommand(), c.stopCommand(), c.runsCommand(), c.exportCommand(), c.packageCommand(),
-		c.unsubscribeCommand(), c.loginCommand(), c.demoCommand())
+		c.unsubscribeCommand(), c.loginCommand(), c.scheduleCommand(), c.trayCommand(), c.demoCommand())
 	return root, nil
 }
 
@@ -162,6 +167,7 @@ func (c *commands) path(name string) string {
 // session is a loaded project with the means to work on it.
 type session struct {
 	*project.Project
+	access  access.Access
 	catalog *catalog.Catalog
 	runner  *runner.Runner
 }
@@ -175,7 +181,7 @@ func (c *commands) inProject(do func(ctx context.Context, s session, args []stri
 		}
 		a := c.Access
 		a.Dir = workdir.Dir(p.Dir)
-		s := session{Project: p, catalog: catalog.New(a), runner: runner.New(a)}
+		s := session{Project: p, access: a, catalog: catalog.New(a), runner: runner.New(a)}
 		return errors.Join(do(cmd.Context(), s, args), s.catalog.Close())
 	}
 }

@@ -18,6 +18,8 @@ func (t *Task) Check(p *Package, c *Config) []Problem {
 	t.checkSystems(root, p, c)
 	t.checkLocation(root, c)
 	t.checkFiscalYearVariants(root.at("fiscal_year_variant"))
+	t.checkSchedule(root.at("schedule"))
+	t.checkExpiry(root.at("expire"))
 	systems := t.checkSystemKeys(root.at("system_values"), slices.Sorted(maps.Keys(t.SystemValues)))
 	if p == nil {
 		return problems

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"spile/core/schedule"
 )
 
 // Task runs a Package on systems into a destination.
@@ -20,6 +22,8 @@ type Task struct {
 	FiscalYearVariants map[string]string
 	// OverwriteWithDelta allows a table to be overwritten with a mere delta.
 	OverwriteWithDelta bool
+	Schedule           schedule.Spec
+	Expiry             Expiry
 
 	Values        FilterValues
 	SystemValues  map[string]FilterValues

@@ -30,6 +30,8 @@ func encodeTask(t *model.Task, p *model.Package) *node {
 		optional(section("system_values", eachKey(t.SystemValues, level)...)),
 		level("initial_values", t.InitialValues),
 		level("delta_values", t.DeltaValues),
+		encodeSchedule(t.Schedule),
+		encodeExpiry(t.Expiry),
 	)
 }
 

@@ -3,10 +3,9 @@ package runner
 import (
 	"errors"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -54,12 +53,30 @@ func (r *Runner) archiveInterrupted(task string) error {
 	if !found {
 		return err
 	}
-	path := r.access.Dir.Record(task, run.ID)
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+	if stored, err := durable.Exists(r.access.Dir.Record(task, run.ID)); err != nil {
 		return err
+	} else if !stored {
+		run.Close(record.Interrupted)
+		if err := run.Save(r.access.Dir); err != nil {
+			return err
+		}
 	}
-	run.Close(record.Interrupted)
-	return durable.Save(path, run)
+	return durable.Remove(r.access.Dir.Progress(task))
+}
+
+// nextID completes the history, and returns an id that sorts after all in it,
+// even if the clock was set back. The caller holds the Task's lock.
+func (r *Runner) nextID(task string, began time.Time) (string, error) {
+	if err := r.archiveInterrupted(task); err != nil {
+		return "", err
+	}
+	ids, err := record.IDs(r.access.Dir, task)
+	if len(ids) > 0 {
+		if least := record.TimeOf(ids[0]).Add(time.Millisecond); began.Before(least) {
+			began = least
+		}
+	}
+	return record.NewID(began), err
 }
 
 // History returns the runs of a Task, or of all Tasks if task is empty, the
@@ -68,7 +85,7 @@ func (r *Runner) History(task string, limit int) ([]record.Run, error) {
 	tasks := []string{task}
 	if task == "" {
 		var err error
-		if tasks, err = list(r.access.Dir.Tasks()); err != nil {
+		if tasks, err = durable.List(r.access.Dir.Tasks()); err != nil {
 			return nil, err
 		}
 	}
@@ -92,21 +109,14 @@ func (r *Runner) historyOf(task string, limit int) ([]record.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir := r.access.Dir.Runs(task)
-	names, err := list(dir)
-	if err != nil {
-		return nil, err
-	}
 	var runs []record.Run
-	for _, name := range slices.Backward(names) {
-		if filepath.Ext(name) != ".json" || (limit > 0 && len(runs) == limit) {
-			continue
-		}
-		run, err := durable.Load[record.Run](filepath.Join(dir, name), record.Format)
+	for run, err := range record.Stored(r.access.Dir, task) {
 		if err != nil {
 			return nil, err
 		}
-		runs, found = append(runs, run), found && run.ID != current.ID
+		if runs, found = append(runs, run), found && run.ID != current.ID; len(runs) == limit {
+			break
+		}
 	}
 	if found {
 		runs = append(runs, current)
@@ -114,17 +124,19 @@ func (r *Runner) historyOf(task string, limit int) ([]record.Run, error) {
 	return runs, nil
 }
 
-// list returns the sorted names in a folder, which may be missing.
-func list(dir string) ([]string, error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+// Going returns the names of the Tasks that are running, in whichever process.
+func (r *Runner) Going() ([]string, error) {
+	tasks, err := durable.List(r.access.Dir.Tasks())
+	if err != nil {
+		return nil, err
 	}
-	var names []string
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
-			names = append(names, entry.Name())
+	var going []string
+	for _, task := range tasks {
+		if run, running, err := r.Current(task); err != nil {
+			return nil, err
+		} else if running {
+			going = append(going, run.Task)
 		}
 	}
-	return names, err
+	return going, nil
 }

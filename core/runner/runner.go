@@ -5,15 +5,12 @@ package runner
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -21,7 +18,6 @@ import (
 	"spile/core/access"
 	"spile/core/durable"
 	"spile/core/engine"
-	"spile/core/plan"
 	"spile/core/project"
 	"spile/core/record"
 )
@@ -49,6 +45,9 @@ type Options struct {
 	// OnlyFailed leaves out the groups that were published since the last full
 	// run began, and reloads the others if that run was to reload.
 	OnlyFailed bool
+	// Due is when a scheduled run was to start, and Loop marks a round of a loop.
+	Due  time.Time
+	Loop bool
 	// Progress, if set, gets the record about ten times a second, from one goroutine.
 	Progress func(record.Run)
 }
@@ -60,7 +59,7 @@ func (r *Runner) job(task string, initial bool) (engine.Job, error) {
 		return engine.Job{}, err
 	}
 	job := engine.Job{Access: r.access, Config: p.Config, Reload: initial, Began: r.access.Now()}
-	job.RunID = strings.Replace(job.Began.UTC().Format("20060102-150405-.000"), ".", "", 1) + strings.ToLower(rand.Text()[:4])
+	job.RunID = record.NewID(job.Began)
 	job.Task, job.Package, err = p.Job(task)
 	return job, err
 }
@@ -78,25 +77,43 @@ func (r *Runner) Run(ctx context.Context, task string, options Options) (run rec
 		return run, err
 	}
 	defer func() { err = errors.Join(err, lock.Unlock()) }()
-	if err := r.archiveInterrupted(task); err != nil {
+	if job.RunID, err = r.nextID(task, job.Began); err != nil {
 		return run, err
 	}
 	if options.OnlyFailed {
-		if err := r.narrowToFailed(&job); err != nil {
+		if options.OnlyFailed, err = r.narrowToFailed(&job, options); err != nil {
 			return run, err
 		}
 	}
 	tracker := record.Track(&record.Run{
 		Format: record.Format, ID: job.RunID, Task: task, Package: job.Package.Name, Destination: job.Task.Destination,
-		Status: record.Running, Started: job.Began, Initial: job.Reload, OnlyFailed: options.OnlyFailed,
+		Status: record.Running, Started: job.Began, Initial: job.Reload, OnlyFailed: options.OnlyFailed, Due: options.Due, Loop: options.Loop,
 	})
 	r.supervise(ctx, job, tracker, options.Progress)
 	run = tracker.Snapshot()
 	run.Ended = r.access.Now()
-	if err := durable.Save(r.access.Dir.Record(task, run.ID), run); err != nil {
+	if err := run.Save(r.access.Dir); err != nil {
 		return run, fmt.Errorf("saving the record of the run: %w", err)
 	}
-	return run, errors.Join(remove(r.access.Dir.Progress(task)), remove(r.access.Dir.Stop(task)))
+	err = r.tidy(ctx, job, &run)
+	return run, errors.Join(err, durable.Remove(r.access.Dir.Progress(task)), durable.Remove(r.access.Dir.Stop(task)))
+}
+
+// RecordNotStarted puts into a Task's history why a due run could not begin.
+func (r *Runner) RecordNotStarted(ctx context.Context, task string, due time.Time, cause error) (record.Run, error) {
+	now := r.access.Now()
+	run := record.Run{
+		Format: record.Format, Task: task, Status: record.Failed, Started: now, Ended: now, Due: due,
+		Error: cause.Error(), Cause: record.NotStarted, Systems: []*record.System{},
+	}
+	lock, err := r.lock(ctx, task)
+	if err != nil {
+		return run, err
+	}
+	if run.ID, err = r.nextID(task, now); err == nil {
+		err = run.Save(r.access.Dir)
+	}
+	return run, errors.Join(err, lock.Unlock())
 }
 
 func (r *Runner) lock(ctx context.Context, task string) (*flock.Flock, error) {
@@ -168,26 +185,4 @@ func (r *Runner) Stop(task string) error {
 		return err
 	}
 	return durable.Save(r.access.Dir.Stop(task), stopRequest{Format: stopFormat, RunID: run.ID})
-}
-
-// narrowToFailed makes a job the second try of the last full run.
-func (r *Runner) narrowToFailed(job *engine.Job) error {
-	runs, err := r.History(job.Task.Name, 0)
-	if full := slices.IndexFunc(runs, func(run record.Run) bool { return !run.OnlyFailed }); full >= 0 {
-		runs = runs[:full+1]
-	}
-	job.Reload = job.Reload || slices.ContainsFunc(runs, func(run record.Run) bool { return run.Initial })
-	job.Skip = func(system string, g *plan.Group) bool {
-		return !slices.ContainsFunc(g.Tables, func(t *plan.Table) bool {
-			return !slices.ContainsFunc(runs, func(run record.Run) bool { return run.Published(system, t.Model.Name) })
-		})
-	}
-	return err
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
 }

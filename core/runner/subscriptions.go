@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"spile/core/connect"
+	"spile/core/durable"
 	"spile/core/model"
 	"spile/core/state"
 )
@@ -82,7 +83,7 @@ func (s Subscription) String() string {
 // UnusedSubscriptions lists those whose Task, table or Delta Load is gone from
 // the project, and which no other table has taken over.
 func (r *Runner) UnusedSubscriptions(p *model.Project) ([]Subscription, error) {
-	tasks, err := list(r.access.Dir.Tasks())
+	tasks, err := durable.List(r.access.Dir.Tasks())
 	if err != nil {
 		return nil, err
 	}

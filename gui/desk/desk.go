@@ -55,6 +55,7 @@ type shared struct {
 	settling *widgets.Dialog
 
 	runState
+	scheduleState
 }
 
 // Page is what the window shows for a route.
@@ -87,6 +88,9 @@ func Open(base access.Access, dir string, window fyne.Window, parent *jobs.Scope
 		Workspace: w, Catalog: catalog.New(base), Runner: runner.New(base), Connectors: base.Connectors,
 		Now: base.Now, Window: window, Scope: scope,
 		shared: &shared{project: scope, systems: map[string]string{}, offered: map[string]bool{}, runState: runState{own: map[string]bool{}}},
+	}
+	if err := d.followScheduler(base); err != nil {
+		return nil, err
 	}
 	w.OnChange(func(cause workspace.Cause) {
 		scope.Post(func() {

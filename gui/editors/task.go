@@ -28,7 +28,8 @@ func (p *page) taskPage() fyne.CanvasObject {
 	e := taskEditor{p, func(m *model.Project) *model.Task { return m.Task(p.name()) }}
 	p.desk.Scope.Post(func() { p.desk.SelectTask(p.name()) })
 	settings := e.settings()
-	tabs := p.form.Tabs(form.Tab{Title: "Filter Values", Build: e.valuesTab}, form.Tab{Title: "Data Strategy", Build: e.strategyTab})
+	tabs := p.form.Tabs(form.Tab{Title: "Filter Values", Build: e.valuesTab}, form.Tab{Title: "Data Strategy", Build: e.strategyTab},
+		form.Tab{Title: "Schedule", Build: e.scheduleTab})
 	return p.frame(func() string { return "Task" }, form.Below(widgets.Pad(10, 0, settings), tabs), e.runButtons()...)
 }
 

@@ -41,7 +41,11 @@ func newHistory(d *desk.Desk) *history {
 		cells, run := row.(*fyne.Container).Objects, h.runs[i]
 		widgets.SetIcon(cells[0].(*fyne.Container).Objects[0].(*widget.Icon), statusIcon(run.Status))
 		cells[1].(*widgets.Text).SetText(when(run.Started))
-		cells[2].(*widgets.Text).SetText(title(run.Status))
+		status := title(run.Status)
+		if slices.Contains(unseen(d), run.ID) {
+			status += ", new"
+		}
+		cells[2].(*widgets.Text).SetText(status)
 	})
 	h.list.OnSelected = func(i int) {
 		run := h.runs[i]

@@ -70,6 +70,7 @@ func New(d *desk.Desk, addTask func(), extra fyne.CanvasObject) *Panel {
 	p.Content = container.NewStack(container.New(layout.NewCustomPaddedLayout(4, 0, 2, 0), p.tabs), container.NewVBox(p.controls(extra)))
 
 	d.OnRun(func(record.Run) { p.runChanged() })
+	d.OnScheduling(func(desk.Scheduling) { p.markUnseen() })
 	d.OnStart(func(string) { p.Show(RunTab) })
 	d.OnChange(func(cause workspace.Cause) {
 		p.projectChanged()
@@ -94,8 +95,11 @@ func (p *Panel) controls(extra fyne.CanvasObject) fyne.CanvasObject {
 		canvas := p.desk.Window.Canvas()
 		widget.ShowPopUpMenuAtRelativePosition(fyne.NewMenu("", p.moreItems()...), canvas, fyne.NewPos(0, p.more.Size().Height), p.more)
 	})
-	return widgets.Pad(6, 3, container.NewHBox(layout.NewSpacer(),
-		widgets.NewMuted("Task"), widgets.Wide(190, p.task), p.run, p.stop, p.more, extra))
+	head := container.NewHBox()
+	head.Objects = []fyne.CanvasObject{
+		layout.NewSpacer(), p.elsewhere(head.Refresh), widgets.NewMuted("Task"), widgets.Wide(190, p.task), p.run, p.stop, p.more, extra,
+	}
+	return widgets.Pad(6, 3, head)
 }
 
 func (p *Panel) moreItems() []*fyne.MenuItem {
@@ -163,6 +167,7 @@ func (p *Panel) runChanged() {
 	widgets.Enable(p.run, p.CanRun())
 	widgets.Enable(p.stop, p.desk.Running())
 	p.progress.refresh()
+	p.markUnseen()
 
 	run, _ := p.desk.LatestRun() // whose error the Run tab shows
 	key := runKey{task, run.ID, run.Status}

@@ -19,17 +19,39 @@ func runHeading(run record.Run, now time.Time) heading {
 	if d, known := elapsed(run.Started, run.Ended, now, run.Status == record.Running); known {
 		took = lasting(d)
 	}
-	if run.Status != record.Running {
+	if run.Status != record.Running && run.Cause != record.NotStarted {
 		written = widgets.Count(run.Written(), "row", "rows") + " written to " + run.Destination
 	}
 	if run.OnlyFailed {
 		only = "failed groups only"
 	}
-	return heading{run.Status, title(run.Status), joined(when(run.Started), took, written, only)}
+	return heading{run.Status, title(run.Status), joined(when(run.Started), took, written, only, occasion(run))}
+}
+
+// occasion says why a run was made that nobody asked for.
+func occasion(run record.Run) string {
+	switch {
+	case run.Loop:
+		return "in a loop"
+	case !run.Due.IsZero():
+		return "due " + run.Due.Local().Format("2006-01-02 15:04")
+	}
+	return ""
+}
+
+func housekeepingNotes(run record.Run) []line {
+	var lines []line
+	if run.Idle.Runs > 0 {
+		lines = append(lines, note("", "Before it, "+widgets.Count(run.Idle.Runs, "run", "runs")+" since "+when(run.Idle.Since)+" changed nothing"))
+	}
+	if !run.Expired.IsZero() {
+		lines = append(lines, note("", "Its results expired, and were dropped on "+when(run.Expired)))
+	}
+	return lines
 }
 
 func runLines(run record.Run, now time.Time) []line {
-	lines := troubles(run.Error, nil)
+	lines := append(troubles(run.Error, nil), housekeepingNotes(run)...)
 	for _, system := range run.Systems {
 		if len(run.Systems) > 1 || system.Error != "" {
 			lines = append(lines, systemLine(system.Name, system.Identity, system.At))

@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"spile/core/runner"
+	"spile/gui/desk"
 	"spile/gui/editors"
 	"spile/gui/look"
 	"spile/gui/runs"
@@ -17,12 +18,13 @@ type menu struct {
 	run   *fyne.MenuItem
 	// applies says for each item of a project when it can be used.
 	applies map[*fyne.MenuItem]func(*projectView) bool
-	modes   map[*fyne.MenuItem]look.Mode
+	// ticked says for some items when they have a tick.
+	ticked map[*fyne.MenuItem]func() bool
 }
 
 func newMenu(s *Shell) *menu {
-	m := &menu{shell: s, applies: map[*fyne.MenuItem]func(*projectView) bool{}, modes: map[*fyne.MenuItem]look.Mode{}}
-	m.main = fyne.NewMainMenu(m.fileMenu(), m.editMenu(), m.addMenu(), m.viewMenu(), m.runMenu())
+	m := &menu{shell: s, applies: map[*fyne.MenuItem]func(*projectView) bool{}, ticked: map[*fyne.MenuItem]func() bool{}}
+	m.main = fyne.NewMainMenu(m.fileMenu(), m.editMenu(), m.addMenu(), m.viewMenu(), m.runMenu(), m.scheduleMenu())
 	return m
 }
 
@@ -119,7 +121,7 @@ func (m *menu) modeItem(label string, mode look.Mode) *fyne.MenuItem {
 		m.shell.App.Settings().SetTheme(look.Theme(mode))
 		m.refresh()
 	})
-	m.modes[item] = mode
+	m.ticked[item] = func() bool { return m.shell.memory.mode() == mode }
 	return item
 }
 
@@ -138,6 +140,19 @@ func (m *menu) runMenu() *fyne.Menu {
 		m.projectItem("End Unused Subscriptions…", nil, always, func(p *projectView) { p.desk.EndUnusedSubscriptions() }))
 }
 
+func (m *menu) scheduleMenu() *fyne.Menu {
+	toggle := func(label string, on func(desk.Scheduling) bool, set func(*desk.Desk, bool)) *fyne.MenuItem {
+		item := m.projectItem(label, nil, always, func(p *projectView) { set(p.desk, !on(p.desk.Scheduling())) })
+		m.ticked[item] = func() bool { return m.shell.project != nil && on(m.shell.project.desk.Scheduling()) }
+		return item
+	}
+	stopped := func(p *projectView) bool { return !p.desk.Scheduling().Running && !p.desk.StartingTray() }
+	return fyne.NewMenu("Schedule",
+		m.projectItem("Start the Tray", nil, stopped, func(p *projectView) { p.desk.StartTray() }),
+		toggle("Start the Tray at Login", func(s desk.Scheduling) bool { return s.AtLogin }, (*desk.Desk).SetAtLogin),
+		toggle("Pause Schedules", func(s desk.Scheduling) bool { return s.Paused }, (*desk.Desk).PauseSchedules))
+}
+
 // refresh redraws the menu only if an item has changed, since that closes it.
 func (m *menu) refresh() {
 	changed := false
@@ -145,8 +160,8 @@ func (m *menu) refresh() {
 		disabled := m.shell.project == nil || !applies(m.shell.project)
 		changed, item.Disabled = changed || disabled != item.Disabled, disabled
 	}
-	for item, mode := range m.modes {
-		checked := mode == m.shell.memory.mode()
+	for item, ticked := range m.ticked {
+		checked := ticked()
 		changed, item.Checked = changed || checked != item.Checked, checked
 	}
 	if changed {

@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -35,6 +36,7 @@ type projectView struct {
 	panel   *runs.Panel
 	toolbar *toolbar
 	banner  *banner
+	notices *notices
 	scroll  *container.Scroll
 
 	side, page *split
@@ -51,6 +53,7 @@ func newProjectView(d *desk.Desk, memory memory, changed func()) *projectView {
 	p.enlarge = widgets.NewIconButton(theme.ViewFullScreenIcon(), "Enlarge or restore the panel", p.togglePanel)
 	p.panel = runs.New(d, func() { p.add(model.TaskKind) }, p.enlarge)
 	p.toolbar, p.banner = newToolbar(d, p.add), newBanner(d, p.panel)
+	p.notices = newNotices(d, p.panel)
 	p.host.Vacant = p.newWelcome()
 
 	// The scroll keeps a large page from forcing the window beyond the screen.
@@ -58,7 +61,7 @@ func newProjectView(d *desk.Desk, memory memory, changed func()) *projectView {
 	side, page := memory.splits()
 	p.page = newSplit(true, page, p.scroll, p.panel.Content)
 	p.main = container.NewStack(p.page.content)
-	p.right = container.NewBorder(p.banner.content, nil, nil, nil, p.main)
+	p.right = container.NewBorder(container.New(layout.NewCustomPaddedVBoxLayout(0), p.banner.content, p.notices.content), nil, nil, nil, p.main)
 	p.side = newSplit(false, side, p.outline.Content, p.right)
 	p.content = container.New(below{}, p.toolbar.content, p.side.content)
 
@@ -83,6 +86,7 @@ func (p *projectView) follow(changed func()) {
 		refresh()
 	})
 	d.OnRun(func(record.Run) { changed() })
+	d.OnScheduling(func(desk.Scheduling) { refresh() })
 
 	var watchErr error
 	d.Scope.Follow(func(ctx context.Context) { watchErr = d.Workspace.Watch(ctx) })
@@ -124,7 +128,7 @@ func (p *projectView) refresh() {
 		p.desk.Window.SetTitle(title)
 	}
 	p.toolbar.refresh()
-	if p.banner.refresh() {
+	if banner, notices := p.banner.refresh(), p.notices.refresh(); banner || notices {
 		p.right.Refresh()
 	}
 }
