@@ -2,7 +2,7 @@ PREFIX ?= /usr/local
 LINTER_VERSION := v2.12.2
 LINTER ?= .cache/lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build cli install demo test test-race test-window test-peers bench screenshots lint
+.PHONY: build cli install dist demo test test-race test-window test-peers test-linux test-windows bench screenshots lint
 
 # The tag tells Fyne that every call comes from its own goroutine; test-window checks that.
 build:
@@ -16,6 +16,10 @@ cli:
 install: build cli
 	install -d "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 bin/spile bin/spile-cli "$(DESTDIR)$(PREFIX)/bin"
+
+dist:
+	@bash .ci/need compiler opengl packer
+	bash .ci/dist linux windows
 
 demo: cli
 	@test -f demo/spile.toml || bin/spile-cli init --demo demo
@@ -37,9 +41,19 @@ test-window:
 	@bash .ci/need compiler opengl screen
 	go build -o .cache/window/spile .
 	bash .ci/on-screen .ci/test-window .cache/window/spile
+	go build -o .cache/window/trayhost ./.ci/trayhost
+	bash .ci/on-screen .ci/test-tray .cache/window/spile
 
 test-peers: cli
 	bash .ci/peers/run
+
+test-linux:
+	@bash .ci/need compiler opengl screen packer
+	bash .ci/on-screen .ci/test-linux "$$(bash .ci/dist linux)"
+
+test-windows:
+	@bash .ci/need screen packer wine
+	bash .ci/on-screen .ci/test-windows "$$(bash .ci/dist windows)"
 
 bench:
 	@bash .ci/need compiler
