@@ -108,7 +108,7 @@ type Options struct {
 
 	// Missing names the tables, function modules and OData services that the system lacks.
 	Missing []string
-	// Denied names the tables and function modules that the user may not use.
+	// Denied names the tables, function modules and authorization objects that the user may not use.
 	Denied []string
 	// Tables are added, and replace built-in tables of the same name.
 	Tables []world.Table

@@ -23,11 +23,12 @@ var (
 // Connector opens systems that are reached through OData.
 var Connector = connect.Connector[connect.Source]{
 	Type: "odata", Label: "OData", Account: account, Open: open,
-	Settings: slices.Concat(settings, setup.RetrySettings, web.Settings(setup.OverHTTP), setup.DemoSettings()),
+	Settings: slices.Concat(settings, setup.RetrySettings, web.Settings(setup.OverHTTP), setup.TimeoutSettings(setup.OverHTTP),
+		setup.DemoSettings()),
 }
 
 var settings = connect.Settings{
-	setup.Transport("SAP Gateway"),
+	setup.Transport("http is SAP Gateway", setup.OverHTTP.Value),
 	setup.URL,
 	{Key: "client", Label: "Client", Kind: connect.DigitsSetting, Max: 3, When: setup.OverHTTP,
 		Help: "the SAP client, such as 100; without it the system's default client answers"},

@@ -69,6 +69,14 @@ func (c *Client) Once(ctx context.Context, request Request) (*Reply, error) {
 	return c.callOnce(ctx, request)
 }
 
+// User returns the name under which SAP knows the caller, if the transport has learnt it at its logon.
+func (c *Client) User() string {
+	if knowing, ok := c.transport.(interface{ User() string }); ok {
+		return knowing.User()
+	}
+	return ""
+}
+
 // CanHold reports whether [Client.Hold] can work.
 func (c *Client) CanHold() bool {
 	_, ok := c.transport.(Holder)

@@ -17,17 +17,21 @@ import (
 // Connector opens systems that are reached through RFC.
 var Connector = connect.Connector[connect.Source]{
 	Type: "rfc", Label: "RFC", Account: account, Open: open,
-	Settings: slices.Concat(logonSettings, readSettings, reportSettings, setup.RetrySettings, web.Settings(setup.OverHTTP), setup.DemoSettings()),
+	Settings: slices.Concat(transportSettings, serverSettings, logonSettings, sdkSettings, readSettings, reportSettings,
+		setup.RetrySettings, web.Settings(setup.OverHTTP), setup.TimeoutSettings(setup.Remote), setup.DemoSettings()),
+}
+
+var transportSettings = connect.Settings{
+	setup.Transport("http is SAP's SOAP service; sdk is SAP's RFC library", setup.OverHTTP.Value, setup.OverSDK.Value),
+	setup.URL,
 }
 
 var logonSettings = connect.Settings{
-	setup.Transport("SAP's SOAP service"),
-	setup.URL,
-	{Key: "client", Label: "Client", Kind: connect.DigitsSetting, Max: 3, Required: true, When: setup.OverHTTP,
+	{Key: "client", Label: "Client", Kind: connect.DigitsSetting, Max: 3, Required: true, When: setup.Remote,
 		Help: "the SAP client, such as 100"},
-	{Key: "user", Label: "User", Kind: connect.NameSetting, When: setup.OverHTTP,
-		Help: "the SAP user; leave it out to log on with a client certificate"},
-	{Key: "password", Label: "Password", Secret: true, When: setup.OverHTTP,
+	{Key: "user", Label: "User", Kind: connect.NameSetting, When: setup.Remote,
+		Help: "the SAP user; leave it out to log on with a client certificate or SNC"},
+	{Key: "password", Label: "Password", Secret: true, When: setup.Remote,
 		Help: "kept in the keyring, or in the environment variable that password_env names"},
 	setup.Language,
 	setup.Slots,
@@ -46,7 +50,12 @@ var readSettings = connect.Settings{
 		Help: "further data elements with their number range objects, such as ZDOCNR=ZDOC"},
 }
 
-func account(values connect.Values) string { return setup.Account(values["user"], values) }
+func account(values connect.Values) string {
+	if values["transport"] == setup.OverSDK.Value {
+		return sdkAccount(values)
+	}
+	return setup.Account(values["user"], values)
+}
 
 func open(config connect.Config) (connect.Source, error) {
 	served, err := setup.Reach(config)
@@ -68,8 +77,11 @@ func open(config connect.Config) (connect.Source, error) {
 }
 
 func openTransport(served connect.Served) (rfc.Transport, error) {
-	if served.Values[setup.InDemo.Key] == setup.InDemo.Value {
+	switch served.Values["transport"] {
+	case setup.InDemo.Value:
 		return openDemo(served)
+	case setup.OverSDK.Value:
+		return openSDK(served.Values)
 	}
 	return openHTTP(served.Values)
 }

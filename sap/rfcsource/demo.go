@@ -55,7 +55,7 @@ func (t demoTransport) send(ctx context.Context, method, address string) (string
 		return "", err
 	}
 	body, err := io.ReadAll(response.Body)
-	if response.StatusCode != http.StatusOK && response.StatusCode != http.StatusGone {
+	if response.StatusCode != http.StatusOK {
 		err = fmt.Errorf("the demo system answered HTTP %s", response.Status)
 	}
 	return string(body), errors.Join(err, response.Body.Close())

@@ -14,14 +14,17 @@ import (
 // The transports to which a setting can be limited.
 var (
 	OverHTTP = connect.When{Key: "transport", Value: "http"}
-	InDemo   = connect.When{Key: "transport", Value: "demo"}
+	OverSDK  = connect.When{Key: "transport", Value: "sdk"}
+	// Remote is any transport but demo.
+	Remote = connect.When{Key: "transport", Value: "http", Or: "sdk"}
+	InDemo = connect.When{Key: "transport", Value: "demo"}
 )
 
-// Transport returns the choice of transport, where http reaches the named service.
-func Transport(service string) connect.Setting {
+// Transport returns the choice of transport: those that help explains, and demo.
+func Transport(help string, choices ...string) connect.Setting {
 	return connect.Setting{Key: "transport", Label: "Transport", Kind: connect.ChoiceSetting,
-		Choices: []string{OverHTTP.Value, InDemo.Value}, Default: OverHTTP.Value,
-		Help: "http is " + service + "; demo starts the demo system inside Spile"}
+		Choices: append(choices, InDemo.Value), Default: OverHTTP.Value,
+		Help: help + "; demo starts the demo system inside Spile"}
 }
 
 // Settings that mean the same under every protocol.
@@ -40,6 +43,16 @@ var RetrySettings = connect.Settings{
 		Help: "further tries after a passing fault, such as a dropped connection"},
 	{Key: "retry_wait", Label: "Retry wait", Kind: connect.DurationSetting, Default: "1s",
 		Help: "the pause before the first retry; it doubles each time"},
+}
+
+// TimeoutSettings returns the limits on waiting for a system, limited to when.
+func TimeoutSettings(when connect.When) connect.Settings {
+	return connect.Settings{
+		{Key: "connect_timeout", Label: "Connect time-out", Kind: connect.DurationSetting, Default: "30s", When: when,
+			Help: "how long to wait for a connection"},
+		{Key: "timeout", Label: "Call time-out", Kind: connect.DurationSetting, Default: "15m", When: when,
+			Help: "how long to wait for one call"},
+	}
 }
 
 // Retry returns how a system meets passing faults.

@@ -3,6 +3,7 @@
 package tables
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -53,7 +54,7 @@ func (s *Source) Identity(ctx context.Context) (connect.Identity, error) {
 	system, err := s.client.LogOn(ctx)
 	return connect.Identity{
 		SystemID: strings.TrimSpace(system["RFCSYSID"]), Release: strings.TrimSpace(system["RFCSAPRL"]),
-		Client: s.options.Client, User: s.options.User,
+		Client: s.options.Client, User: cmp.Or(s.client.User(), s.options.User),
 	}, err
 }
 

@@ -16,7 +16,7 @@ import (
 	"spile/core/connect"
 )
 
-// Settings returns the settings that [NewClient] reads, limited to when.
+// Settings returns the settings that [NewClient] reads besides the time-outs, limited to when.
 func Settings(when connect.When) connect.Settings {
 	return connect.Settings{
 		{Key: "ca_file", Label: "CA file", Kind: connect.PathSetting, When: when,
@@ -29,10 +29,6 @@ func Settings(when connect.When) connect.Settings {
 			Help: "PEM file of its private key, if that is a file of its own"},
 		{Key: "proxy", Label: "Proxy", Kind: connect.URLSetting, When: when,
 			Help: "address of an HTTP proxy; without it HTTPS_PROXY, HTTP_PROXY and NO_PROXY apply"},
-		{Key: "connect_timeout", Label: "Connect time-out", Kind: connect.DurationSetting, Default: "30s", When: when,
-			Help: "how long to wait for a connection"},
-		{Key: "timeout", Label: "Call time-out", Kind: connect.DurationSetting, Default: "15m", When: when,
-			Help: "how long to wait for one call"},
 	}
 }
 

@@ -25,6 +25,7 @@ const ConnectionsPath = "/demo/connections/"
 type session struct {
 	// busy is held during a call.
 	busy    sync.Mutex
+	echoes  int
 	reports reportSession
 }
 
@@ -34,7 +35,7 @@ func (s *Server) Connections() http.Handler {
 	routes.HandleFunc("POST "+ConnectionsPath+"{$}", s.connect)
 	routes.HandleFunc("POST "+ConnectionsPath+"{id}"+Path, s.connected(s.serveCall))
 	routes.HandleFunc("GET "+ConnectionsPath+"{id}", s.connected(s.serveInterface))
-	routes.HandleFunc("DELETE "+ConnectionsPath+"{id}", s.connected(func(http.ResponseWriter, *http.Request, *session) bool { return false }))
+	routes.HandleFunc("DELETE "+ConnectionsPath+"{id}", func(_ http.ResponseWriter, r *http.Request) { s.sessions.Delete(r.PathValue("id")) })
 	return routes
 }
 

@@ -32,7 +32,7 @@ type Config struct {
 	MaxLiterals int
 	// Missing names function modules that the system lacks.
 	Missing []string
-	// Denied names the tables and function modules that the user may not use.
+	// Denied names the tables, function modules and authorization objects that the user may not use.
 	Denied  []string
 	Reports ReportOptions
 	// Now is the clock.
@@ -59,7 +59,10 @@ func New(w *world.World, front *icf.Front, c Config) (*Server, error) {
 		return nil, fmt.Errorf("RFC_READ_TABLE has the generations 1, 2 and 3, not %d", c.Generation)
 	}
 	s := &Server{config: c, world: w, modules: map[string]module{}, front: front}
-	basic := []module{pingModule, systemInfoModule, interfaceModule, fieldInfoModule, readTableModule(c.Generation), dataServicesModule()}
+	basic := []module{
+		pingModule, echoModule, systemInfoModule, interfaceModule, fieldInfoModule, authorityModule(),
+		readTableModule(c.Generation), dataServicesModule(),
+	}
 	for _, m := range append(basic, s.reportModules()...) {
 		if !slices.Contains(c.Missing, m.name) {
 			s.modules[m.name] = m

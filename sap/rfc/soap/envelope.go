@@ -26,6 +26,10 @@ var (
 func encode(request rfc.Request) []byte {
 	var out []byte
 	leaf := func(name, value string) {
+		if name == "" { // a row without a structure
+			out = append(out, html.EscapeString(value)...)
+			return
+		}
 		out = fmt.Appendf(out, "<%[1]s>%[2]s</%[1]s>", toXMLName.Replace(name), html.EscapeString(value))
 	}
 	module := toXMLName.Replace(request.Module)
@@ -152,7 +156,7 @@ func (e *envelope) faultElement(path []string, text string) {
 func (e *envelope) fault(module string) *rfc.Fault {
 	fault := &rfc.Fault{Module: module, Detail: strings.Join(e.details, " ")}
 	switch {
-	case strings.Contains(e.summary, "Authority"):
+	case strings.Contains(e.summary, "Authority"), strings.HasPrefix(e.summary, "No RFC authorization"):
 		fault.Kind = rfc.Unauthorized
 	case e.raised || (e.summary != "" && e.summary == strings.ToUpper(e.summary)):
 		fault.Kind, fault.Name = rfc.Exception, e.summary
