@@ -23,7 +23,7 @@ var spileModule = module{
 		table("SELECTIONS", "RSPARAMS", selectionFields...),
 		table("SCREEN_FIELDS", "SCR_INFO", charField("NAME", 132), charField("DBFIELD", 132), charField("OBLIGATORY", 1)),
 		table("FIELDS", "DFIES", charField("FIELDNAME", 30), charField("DATATYPE", 4), numcField("LENG", 6), numcField("DECIMALS", 6),
-			charField("CONVEXIT", 5), charField("LOWERCASE", 1), charField("FIELDTEXT", 60)),
+			charField("CONVEXIT", 5), charField("LOWERCASE", 1), charField("FIELDTEXT", 60), charField("REFFIELD", 30)),
 		raises("NO_REPORT"), raises("NOT_AUTHORIZED"), raises("NO_VARIANT"), raises("NOT_TABULAR"), raises("TOO_LARGE"),
 	},
 	run: (*Server).spileReport,
@@ -117,5 +117,5 @@ func cells(rows []world.Row) string {
 
 func (r *reply) reportField(f world.Field) {
 	r.structure("item", "FIELDNAME", f.Name, "DATATYPE", f.Type, "LENG", numeric(f.Length, 6), "DECIMALS", numeric(f.Decimals, 6),
-		"CONVEXIT", f.ConvExit, "LOWERCASE", mark(f.Lowercase), "FIELDTEXT", f.Text)
+		"CONVEXIT", f.ConvExit, "LOWERCASE", mark(f.Lowercase), "FIELDTEXT", f.Text, "REFFIELD", f.RefField)
 }

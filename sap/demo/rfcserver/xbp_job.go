@@ -35,7 +35,7 @@ type step struct {
 	pageLines int
 }
 
-type logEntry struct{ class, kind, text string }
+type logEntry struct{ class, number, kind, text string }
 
 func (j *job) status() string {
 	switch now := time.Now(); {
@@ -87,7 +87,7 @@ var jobModules = []module{
 	onJob("BAPI_XBP_JOB_SPOOLLIST_READ", (*Server).readSpool,
 		valueIn(intField("STEP_NUMBER")).mandatory(), table("SPOOL_LIST", "BAPIXMSPOO", charField("LINE", spoolWidth))),
 	onJob("BAPI_XBP_JOB_JOBLOG_READ", (*Server).readJobLog, textIn("PROT_NEW", "CHAR1", 1),
-		table("JOB_PROTOCOL_NEW", "BTCTLE", charField("MSGID", 20), charField("MSGTYPE", 1), charField("TEXT", 250))),
+		table("JOB_PROTOCOL_NEW", "BTCTLE", charField("MSGID", 20), numcField("MSGNO", 3), charField("MSGTYPE", 1), charField("TEXT", 250))),
 	onJob("BAPI_XBP_JOB_ABORT", (*Server).abortJob),
 	onJob("BAPI_XBP_JOB_DELETE", (*Server).deleteJob),
 }
@@ -139,15 +139,15 @@ func (s *Server) startJob(j *job, in request, _ *reply) error {
 	}
 	output, err := j.step.program.Run(s.world, j.step.values)
 	j.started = time.Now().Add(queueTime)
-	j.ends, j.log = j.started.Add(output.Takes), []logEntry{{"00", "S", "Job started"}}
+	j.ends, j.log = j.started.Add(output.Takes), []logEntry{{"00", "516", "S", "Job started"}}
 	if abort, ok := errors.AsType[programs.Abort](err); ok {
-		j.aborted, j.log = true, append(j.log, logEntry{"ZD", "E", string(abort)}, logEntry{"00", "A", "Job canceled"})
+		j.aborted, j.log = true, append(j.log, logEntry{"00", "001", "E", string(abort)}, logEntry{"00", "518", "A", "Job canceled"})
 		return nil
 	}
 	for _, message := range output.Messages {
-		j.log = append(j.log, logEntry{"ZD", "S", message})
+		j.log = append(j.log, logEntry{"00", "001", "S", message})
 	}
-	j.log = append(j.log, logEntry{"00", "S", "Job finished"})
+	j.log = append(j.log, logEntry{"00", "517", "S", "Job finished"})
 	return errors.Join(err, s.print(j, output))
 }
 
@@ -187,7 +187,7 @@ func (*Server) readJobLog(j *job, in request, out *reply) error {
 	out.table(in, "JOB_PROTOCOL_NEW", func() {
 		for _, entry := range j.log {
 			if in.flag("PROT_NEW") {
-				out.structure("item", "MSGID", entry.class, "MSGTYPE", entry.kind, "TEXT", entry.text)
+				out.structure("item", "MSGID", entry.class, "MSGNO", entry.number, "MSGTYPE", entry.kind, "TEXT", entry.text)
 			}
 		}
 	})
