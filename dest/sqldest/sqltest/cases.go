@@ -1,0 +1,5 @@
+package sqltest
+
+import "testing"
+
+func Run(t *testing.T, s Subject) {}
