@@ -87,18 +87,26 @@ func feature[T any](c *Catalog, system model.Endpoint, what string) (T, error) {
 
 // TestSystem logs on once and says which system answered. secrets, which may be
 // nil, holds by key the secrets to try in place of the stored ones.
-func (c *Catalog) TestSystem(ctx context.Context, system model.Endpoint, secrets connect.Values) (connect.Identity, error) {
+func (c *Catalog) TestSystem(ctx context.Context, system model.Endpoint, secrets connect.Values) (identity connect.Identity, err error) {
+	err = c.test(system, secrets, func(source connect.Source) (err error) {
+		identity, err = source.Identity(ctx)
+		return err
+	})
+	return identity, err
+}
+
+// test opens a system anew for ask.
+func (c *Catalog) test(system model.Endpoint, secrets connect.Values, ask func(connect.Source) error) error {
 	source, err := c.access.Source(system, secrets)
 	if err != nil {
-		return connect.Identity{}, err
+		return err
 	}
-	identity, err := source.Identity(ctx)
-	if err == nil { // so an earlier refusal no longer stands
+	if err = ask(source); err == nil { // so an earlier refusal no longer stands
 		c.mu.Lock()
 		c.retire(system.Name)
 		c.mu.Unlock()
 	}
-	return identity, errors.Join(err, source.Close())
+	return errors.Join(err, source.Close())
 }
 
 // TestDestination checks that a destination can be reached and written to.

@@ -62,8 +62,12 @@ func (c *checker) online(ctx context.Context) {
 		}
 	}
 	for _, system := range c.Config.Systems {
-		_, err := c.catalog.TestSystem(ctx, system, nil)
-		test(model.Ref{Kind: model.SystemKind, Name: system.Name}, err)
+		ref := model.Ref{Kind: model.SystemKind, Name: system.Name}
+		diagnosis, err := c.catalog.Diagnose(ctx, c.models(), system, nil)
+		test(ref, err)
+		for _, missing := range diagnosis.Missing {
+			c.add(project.ConfigPath, ref.String(), true, "the user lacks "+missing.String())
+		}
 	}
 	for _, destination := range c.Config.Destinations {
 		test(model.Ref{Kind: model.DestinationKind, Name: destination.Name}, c.catalog.TestDestination(ctx, destination, nil))

@@ -18,6 +18,8 @@ type Diagnostics interface {
 type Needs struct {
 	Tables  []string
 	Reports []string
+	// NumberRanges is set if it has real-time objects.
+	NumberRanges bool
 }
 
 // Diagnosis is the result of a connection test.

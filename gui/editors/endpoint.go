@@ -22,6 +22,9 @@ type endpointEditor struct {
 	// typed holds the fields of secrets, by key. Their texts reach no model.
 	typed   map[string]*widgets.Entry
 	outcome *outcome
+	// diagnosis is that of the outcome, if diagnosed is set.
+	diagnosis connect.Diagnosis
+	diagnosed bool
 }
 
 func endpointsOf(c *model.Config, kind model.Kind) []model.Endpoint {

@@ -78,6 +78,7 @@ func (e *endpointEditor) secretRow(f *form.Form, s connect.Setting) fyne.CanvasO
 	e.typed[s.Key] = entry
 	store := widgets.NewButton("Store", nil, func() {
 		keep := e.keeper()
+		e.diagnosed = false
 		e.outcome.start("Opening the keyring…", func(context.Context) (string, error) {
 			return "Stored in the keyring.", keep()
 		}, e.forgetTyped)
@@ -89,7 +90,7 @@ func (e *endpointEditor) secretRow(f *form.Form, s connect.Setting) fyne.CanvasO
 	}
 	f.Enabled(needed, entry)
 	f.Watch(func() {
-		if text := map[bool]string{false: "First fill in the fields above", true: "Type to set or replace it"}[needed()]; text != entry.PlaceHolder {
+		if text := map[bool]string{false: "None is needed so far", true: "Type to set or replace it"}[needed()]; text != entry.PlaceHolder {
 			entry.SetPlaceHolder(text)
 		}
 	})
@@ -142,7 +143,7 @@ func (e *endpointEditor) testRow(f *form.Form) fyne.CanvasObject {
 	})
 	button := widgets.NewButton("Test connection", nil, e.test)
 	f.Enabled(e.testable, button)
-	return form.Widths{settingLabelWidth, form.Rest}.Of(form.Gap(), e.outcome.beside(f, button))
+	return form.Widths{settingLabelWidth, form.Rest}.Of(form.Gap(), container.NewVBox(e.outcome.beside(f, button), e.diagnosisRow(f)))
 }
 
 func (e *endpointEditor) testable() bool {
@@ -156,14 +157,13 @@ func (e *endpointEditor) test() {
 		return
 	}
 	endpoint, secrets, keep, system, sap := e.endpoint(), e.secrets(), e.keeper(), e.isSystem(), e.desk.Catalog
+	models, diagnosis := e.form.Models(), connect.Diagnosis{}
 	e.outcome.start("Connecting…", func(ctx context.Context) (string, error) {
 		var err error
 		words := "The destination can be written to."
 		if system {
-			var id connect.Identity
-			id, err = sap.TestSystem(ctx, endpoint, secrets)
-			words = "Logged on: " + joined(id.SystemID, "client "+id.Client, when(id.User != "", "user "+id.User),
-				when(id.Release != "", "release "+id.Release)) + "."
+			diagnosis, err = sap.Diagnose(ctx, models, endpoint, secrets)
+			words = "Logged on: " + diagnosis.Logon() + "."
 		} else {
 			err = sap.TestDestination(ctx, endpoint, secrets)
 		}
@@ -174,5 +174,8 @@ func (e *endpointEditor) test() {
 			return "", fmt.Errorf("the connection works, but %w", err)
 		}
 		return words + when(len(secrets) > 0, " The password is in the keyring."), nil
-	}, e.forgetTyped)
+	}, func() {
+		e.diagnosis, e.diagnosed = diagnosis, system
+		e.forgetTyped()
+	})
 }

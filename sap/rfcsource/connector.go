@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"spile/core/connect"
+	"spile/sap/diagnosis"
 	"spile/sap/rfc"
 	"spile/sap/rfc/soap"
+	"spile/sap/saplogon"
 	"spile/sap/setup"
 	"spile/sap/tables"
 	"spile/sap/web"
@@ -16,7 +18,7 @@ import (
 
 // Connector opens systems that are reached through RFC.
 var Connector = connect.Connector[connect.Source]{
-	Type: "rfc", Label: "RFC", Account: account, Open: open,
+	Type: "rfc", Label: "RFC", Account: account, Open: open, Directory: saplogon.Directory,
 	Settings: slices.Concat(transportSettings, serverSettings, logonSettings, sdkSettings, readSettings, reportSettings,
 		setup.RetrySettings, web.Settings(setup.OverHTTP), setup.TimeoutSettings(setup.Remote), setup.DemoSettings()),
 }
@@ -73,7 +75,13 @@ func open(config connect.Config) (connect.Source, error) {
 		Module: values["read_module"], Width: values.Int("read_width"), PageRows: values.Int("page_rows"),
 		SmartExtraction: values.Bool("smart_extraction"), NumberObjects: values.Pairs("number_range_objects"),
 	})
-	return withReports(source, client, values), nil
+	able := withReports(source, client, values)
+	return diagnosed{able, diagnosis.System{Client: client, Tables: source, Reports: able.Runner}}, nil
+}
+
+type diagnosed struct {
+	system
+	connect.Diagnostics
 }
 
 func openTransport(served connect.Served) (rfc.Transport, error) {

@@ -9,6 +9,7 @@ import (
 
 	"spile/core/connect"
 	"spile/sap/rfc/sdk"
+	"spile/sap/saplogon"
 	"spile/sap/setup"
 )
 
@@ -65,14 +66,14 @@ func sdkAccount(values connect.Values) string {
 }
 
 func checkSDK(values connect.Values) error {
-	switch {
+	switch route := values["saprouter"] + values["ashost"] + values["mshost"]; {
 	case (values["ashost"] == "") == (values["mshost"] == ""):
 		return errors.New("the system needs either an application server (ashost) or a message server (mshost), and not both")
 	case values["mshost"] != "" && values["sysid"] == "" && values["msserv"] == "":
 		return errors.New("a message server needs the system ID (sysid) or its port (msserv)")
 	case values["user"] == "" && !singleSignOn(values):
 		return errors.New("the system needs a user, or snc_partnername for single sign-on")
-	case hasRouterPassword(values["saprouter"] + values["ashost"] + values["mshost"]):
+	case route != saplogon.WithoutPasswords(route):
 		return errors.New("the route holds a password (/W/ or /P/), which must not be in a file: ask for a route that needs none")
 	}
 	// A relative path would let a project that someone sent bring its own code.
@@ -82,17 +83,6 @@ func checkSDK(values connect.Values) error {
 		}
 	}
 	return nil
-}
-
-// hasRouterPassword reads a route as pairs of letter and value: /H/host/S/3299/W/password.
-func hasRouterPassword(route string) bool {
-	parts := strings.Split(strings.ToUpper(route), "/")
-	for i := 1; i < len(parts); i += 2 {
-		if parts[i] == "W" || parts[i] == "P" {
-			return true
-		}
-	}
-	return false
 }
 
 func openSDK(values connect.Values) (*sdk.Transport, error) {

@@ -64,8 +64,8 @@ func find(folder string) (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("%w: there is no %s in %s. SAP's customers get the SAP NW RFC SDK 7.50 for %s at "+
-		"https://support.sap.com/en/product/connectors/nwrfcsdk.html; your SAP administrator can download it. "+
+	return "", fmt.Errorf("%w: there is no %s in %s.\nSAP's customers get the SAP NW RFC SDK 7.50 for %s at "+
+		"https://support.sap.com/en/product/connectors/nwrfcsdk.html; your SAP administrator can download it.\n"+
 		"Put its folder nwrfcsdk into %s, or name that folder in sdk_folder or in the environment variable %s",
 		ErrNoLibrary, libraryName, strings.Join(homes, " or "), platform, beside, homeVariable)
 }
