@@ -58,9 +58,18 @@ func (t *table) typed(format Format) (connect.ReportOutput, error) {
 			return connect.ReportOutput{}, err
 		}
 		column.Name, column.Description = freeName(heading, out.Schema), strings.TrimSpace(heading)
+		if column.Kind == data.Text && mostlyValues(t.column(c)) {
+			t.warnings = append(t.warnings, fmt.Sprintf("column %s stays text: not all of it is plainly numbers or dates in the SAP user's format", column.Name))
+		}
 		out.Schema, out.Vectors = append(out.Schema, column), append(out.Vectors, values)
 	}
 	return connect.ReportOutput{Rows: out, Warnings: t.warnings}, nil
+}
+
+func mostlyValues(cells []string) bool {
+	cells = slices.DeleteFunc(cells, isBlank)
+	filled := len(cells)
+	return 2*len(slices.DeleteFunc(cells, looksLikeValue)) < filled
 }
 
 // overflow is a number whose first digits gave way to an asterisk.
@@ -119,13 +128,17 @@ func (f Format) holdsNumbers(heading string, cells []string) bool {
 		}
 		plain, ok := f.number(cell)
 		rest := len(cell) - len(strings.TrimRight(cell, " -"))
-		if (!ok && !overflow.MatchString(cell)) || (end >= 0 && rest != end) {
+		// A number that fills its cell has given up the place of its sign.
+		full := rest == 0 && indent(cell) == 0
+		if (!ok && !overflow.MatchString(cell)) || (end >= 0 && rest != end && !full) {
 			return false
 		}
-		end = rest
-		rightHeading := end <= 1 && indent(heading) > 0 && !strings.HasSuffix(heading, " ")
+		if !full {
+			end = rest
+		}
+		rightHeading := rest <= 1 && indent(heading) > 0 && !strings.HasSuffix(heading, " ")
 		grouped := strings.Contains(plain, ".") && len(plain) < len(strings.Trim(cell, " "))
-		shown = shown || rightHeading || grouped || (indent(cell) > 0 && end <= 2)
+		shown = shown || rightHeading || grouped || (indent(cell) > 0 && rest <= 2)
 	}
 	return shown
 }

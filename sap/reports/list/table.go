@@ -145,6 +145,9 @@ func (r *reader) addRow(i int, cells []string) error {
 	if start-1 != r.lastRow && start-1 != r.lastHeading {
 		return r.at(start - 1).fail("stands between rows, but is none")
 	}
+	if r.at(i-1).shape == frame && (r.at(i-2).shape == frame || r.at(i+1).shape == rule) && start-1 == r.lastRow {
+		return r.lines[i].notTabular("begins a second table")
+	}
 	r.rows = append(r.rows, row{line: r.lines[i], cells: cells, apart: start < i && start-1 == r.lastRow})
 	r.lastRow = i
 	return nil

@@ -42,7 +42,8 @@ type judge struct {
 	filled []bool
 }
 
-// dropTotals removes the totals. Where rows could be either, the stated number of rows decides.
+// dropTotals removes the totals. Rows that could be either go too, but only if
+// the stated number of rows is reached without them.
 func (t *table) dropTotals(format Format, stated int) error {
 	j := newJudge(t, format)
 	count := map[verdict]int{}
@@ -50,12 +51,12 @@ func (t *table) dropTotals(format Format, stated int) error {
 		j.verdicts[i] = j.verdict(i)
 		count[j.verdicts[i]]++
 	}
-	if count[isUnclear] > 0 && stated != count[isData] && stated != count[isData]+count[isUnclear] {
+	if count[isUnclear] > 0 && stated != count[isData] {
 		return t.rows[slices.Index(j.verdicts, isUnclear)].line.fail("may be a row or a total, and the sums do not tell which")
 	}
 	var kept []row
 	for i, r := range t.rows {
-		if j.verdicts[i] == isData || (j.verdicts[i] == isUnclear && stated != count[isData]) {
+		if j.verdicts[i] == isData {
 			kept = append(kept, r)
 		}
 	}

@@ -1,0 +1,2 @@
+INCLUDE lzspiletop.
+INCLUDE lzspileuxx.
