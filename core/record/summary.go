@@ -89,3 +89,15 @@ func (r Run) Published(system, table string) bool {
 	}
 	return false
 }
+
+// ReportsBegun yields the reports that SAP was asked to run, by their system and group.
+// They may have changed data there, whatever became of them.
+func (r Run) ReportsBegun() iter.Seq2[*System, *Group] {
+	return func(yield func(*System, *Group) bool) {
+		for s, g := range r.Groups() {
+			if slices.ContainsFunc(g.Tables, func(t *Table) bool { return t.Program != "" && !t.Started.IsZero() }) && !yield(s, g) {
+				return
+			}
+		}
+	}
+}

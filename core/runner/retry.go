@@ -26,27 +26,39 @@ func (r *Runner) sinceFull(task string) ([]record.Run, error) {
 }
 
 // narrowToFailed makes a job the second try of the last full run, and reports
-// whether it has. A due run is made in full if no full run has begun for it or
-// since, and where a second try would part the result between two databases.
+// whether it has. A due run never repeats a report. It is made in full if no full
+// run has begun for it or since, and where it can be, if a second try would part
+// the result between two databases.
 func (r *Runner) narrowToFailed(job *engine.Job, options Options) (bool, error) {
 	runs, err := r.sinceFull(job.Task.Name)
 	if err != nil {
 		return false, err
 	}
+	var spent map[[2]string]bool
 	if due := options.Due; !due.IsZero() {
-		if len(runs) == 0 || job.Task.DataStrategy.Fresh() {
-			return false, nil
-		}
-		if full := runs[len(runs)-1]; !full.Due.Equal(due) && full.Started.Before(due) {
+		spent = reportsBegun(runs)
+		begun := slices.ContainsFunc(runs, func(run record.Run) bool { return run.Due.Equal(due) || !run.OnlyFailed && !run.Started.Before(due) })
+		if !begun || job.Task.DataStrategy.Fresh() && len(spent) == 0 {
 			return false, nil
 		}
 	}
 	job.Reload = job.Reload || slices.ContainsFunc(runs, func(run record.Run) bool { return run.Initial })
 	task := job.Task.Name
 	job.Skip = func(system string, g *plan.Group) bool {
-		return recorded(runs, system, g) || r.stated(task, runs, system, g)
+		return spent[[2]string{state.Key(system), state.Key(g.Tables[0].Model.Name)}] || recorded(runs, system, g) || r.stated(task, runs, system, g)
 	}
 	return true, nil
+}
+
+// reportsBegun returns those of the runs by the keys of system and report.
+func reportsBegun(runs []record.Run) map[[2]string]bool {
+	begun := map[[2]string]bool{}
+	for _, run := range runs {
+		for system, g := range run.ReportsBegun() {
+			begun[[2]string{state.Key(system.Name), state.Key(g.Tables[0].Name)}] = true
+		}
+	}
+	return begun
 }
 
 // recorded reports whether the runs' records say that they published a group.

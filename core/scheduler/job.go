@@ -62,39 +62,13 @@ func (s *Scheduler) run(ctx context.Context, j *job) (record.Run, schedule.Outco
 		}
 		return run, schedule.Outcome{Lasting: true, Passing: !invalid, Postponed: invalid}
 	case run.Status == record.Cancelled && ctx.Err() != nil:
-		return run, schedule.Outcome{Postponed: true}
+		return run, schedule.Outcome{Postponed: true, Lasting: len(abandoned(run)) > 0}
 	}
 	outcome := outcomeOf(run)
 	if err != nil {
 		run.Error, outcome.Lasting = strings.TrimSpace(run.Error+"\n"+err.Error()), true
 	}
 	return run, outcome
-}
-
-func outcomeOf(run record.Run) schedule.Outcome {
-	switch run.Status {
-	case record.Done:
-		return schedule.Outcome{}
-	case record.Cancelled:
-		return schedule.Outcome{Stopped: true}
-	case record.Interrupted, record.Running:
-		return schedule.Outcome{Passing: true}
-	}
-	var o schedule.Outcome
-	note := func(failed bool, cause record.Cause) {
-		o.Passing = o.Passing || failed && cause == record.Passing
-		o.Lasting = o.Lasting || failed && cause != record.Passing
-		o.Postponed = o.Postponed || cause == record.SystemRefused || cause == record.DestinationRefused
-	}
-	for _, system := range run.Systems {
-		note(system.Error != "", system.Cause)
-		for _, g := range system.Groups {
-			note(g.Status == record.Kept, record.Passing)
-			note(g.Status == record.Failed, g.Cause)
-		}
-	}
-	o.Lasting = o.Lasting || !o.Passing
-	return o
 }
 
 // observe learns from a run's record how its logons went.
@@ -145,10 +119,7 @@ func (s *Scheduler) settle(run record.Run, outcome schedule.Outcome) error {
 		e.Told = tell || e.Told && e.Failures > 0
 		s.state.Tasks[key(run.Task)] = e
 	}
-	message := strings.Join(run.Errors(), "\n")
-	if run.Status == record.Interrupted {
-		message = "the run was interrupted, since Spile or the machine stopped"
-	}
+	message := messageOf(run)
 	if run.ID != "" && (!run.Loop || run.Status != record.Done || run.Written() > 0) {
 		s.log.Info("ended", "task", run.Task, "run", run.ID, "status", run.Status, "written", run.Written(), "error", message)
 	}
