@@ -16,7 +16,7 @@ import (
 )
 
 func TestDescribe(t *testing.T) {
-	eachWay(t, demo.Options{}, func(t *testing.T, s system) {
+	eachWay(t, func(t *testing.T, s system) {
 		report := s.request(" zglbal ", "").Report
 		got := []string{fmt.Sprint(report.Transaction, " ", report.Program, " ", report.Description, report.Variants)}
 		for _, p := range report.Parameters {
@@ -84,7 +84,7 @@ func TestWhatATransactionStarts(t *testing.T) {
 }
 
 func TestWhatCannotBeAskedExactlyNeverRuns(t *testing.T) {
-	eachWay(t, demo.Options{}, func(t *testing.T, s system) {
+	eachWay(t, func(t *testing.T, s system) {
 		year := oneOf("P_GJAHR", "2025")
 		for want, run := range map[string]connect.ReportRun{
 			"mandatory P_GJAHR (Fiscal year)":  s.request("ZGLBAL", ""),

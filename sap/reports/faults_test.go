@@ -16,7 +16,7 @@ import (
 const startJob = "BAPI_XBP_JOB_START_ASAP"
 
 func TestOutputThatIsNoTableAndAnAbortAreErrors(t *testing.T) {
-	eachWay(t, demo.Options{}, func(t *testing.T, s system) {
+	eachWay(t, func(t *testing.T, s system) {
 		if _, err := s.run("ZDEMO_LETTER", ""); !errors.Is(err, connect.ErrNotTabular) {
 			t.Errorf("a letter gave %v", err)
 		}

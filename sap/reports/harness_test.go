@@ -82,9 +82,9 @@ func open(t *testing.T, transport string, method reports.Method, options demo.Op
 }
 
 // eachWay runs a test through the module over http, and as a job over sdk.
-func eachWay(t *testing.T, options demo.Options, test func(*testing.T, system)) {
-	t.Run("module", func(t *testing.T) { test(t, open(t, "http", reports.ByModule, options)) })
-	t.Run("job", func(t *testing.T) { test(t, open(t, "sdk", reports.ByJob, options)) })
+func eachWay(t *testing.T, test func(*testing.T, system)) {
+	t.Run("module", func(t *testing.T) { test(t, open(t, "http", reports.ByModule, demo.Options{})) })
+	t.Run("job", func(t *testing.T) { test(t, open(t, "sdk", reports.ByJob, demo.Options{})) })
 }
 
 func (s system) request(name, variant string, conditions ...data.Condition) connect.ReportRun {

@@ -143,7 +143,7 @@ func TestAJobFollowsTheUsersFormats(t *testing.T) {
 }
 
 func TestFiltersStandOverTheVariantWhichStandsOverTheDefaults(t *testing.T) {
-	eachWay(t, demo.Options{}, func(t *testing.T, s system) {
+	eachWay(t, func(t *testing.T, s system) {
 		in := func(company, category string) [][]string {
 			return s.orders(func(o, _ record) bool { return o["BUKRS"] == company && o["BSTYP"] == category })
 		}
@@ -157,7 +157,7 @@ func TestFiltersStandOverTheVariantWhichStandsOverTheDefaults(t *testing.T) {
 }
 
 func TestConditionsOfEveryKindReachTheReport(t *testing.T) {
-	eachWay(t, demo.Options{}, func(t *testing.T, s system) {
+	eachWay(t, func(t *testing.T, s system) {
 		named := func(name string) data.Column { return data.Column{Name: name} }
 		got := s.rows("ZPOLIST", "",
 			data.Condition{Column: named("S_BUKRS"), Negated: true, Ranges: []data.Range{data.Between("3000", "3000")}},
@@ -174,7 +174,7 @@ func TestConditionsOfEveryKindReachTheReport(t *testing.T) {
 }
 
 func TestAReportThatFindsNothingHasNoRows(t *testing.T) {
-	eachWay(t, demo.Options{}, func(t *testing.T, s system) {
+	eachWay(t, func(t *testing.T, s system) {
 		if got := s.rows("ZGLBAL", "", oneOf("P_GJAHR", "1990")); got.Len() != 0 || len(got.Schema) != 8 {
 			t.Errorf("an empty table gave %v", got)
 		}

@@ -71,8 +71,9 @@ func (s *Server) mayStart(p programs.Program, transaction string) bool {
 }
 
 func (s *Server) runForALV(p programs.Program, in request, out *reply) error {
-	values, ok := p.Defaults(), true
+	values := p.Defaults()
 	if in.flag("VARIANT") {
+		var ok bool
 		if values, ok = p.Variant(in.text("VARIANT"), s.config.Now()); !ok {
 			return &exception{name: "NO_VARIANT"}
 		}
