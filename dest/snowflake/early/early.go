@@ -8,4 +8,4 @@ import "os"
 const CacheVariable = "SF_TEMPORARY_CREDENTIAL_CACHE_DIR"
 
 // The folder exists, and takes no files. Setenv fails only for a malformed name.
-func init() { _ = os.Setenv(CacheVariable, "/dev") }
+func init() { _ = os.Setenv(CacheVariable, "/proc/self") }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -35,8 +36,12 @@ type Subject struct {
 	// Quotes holds the two characters around a name.
 	Quotes string
 	SQL    SQL
-	// Heard, if set, gets all that a stand-in received once it has stopped.
-	Heard func(statements []string)
+
+	// thorough has every step fail in turn, and as many random cases as rapid
+	// likes. That takes minutes; without it, there is a sample of each.
+	thorough bool
+	// heard, if set, collects all that stand-ins received.
+	heard map[string]bool
 }
 
 // SQL holds the formats of what a user might run.
@@ -75,11 +80,25 @@ func (s Subject) start(t *testing.T) StandIn {
 		if err := server.Close(); err != nil {
 			t.Error(err)
 		}
-		if s.Heard != nil {
-			s.Heard(server.Statements())
+		if s.heard != nil {
+			for _, statement := range server.Statements() {
+				s.heard[statement] = true
+			}
 		}
 	})
 	return server
+}
+
+// step returns the n-th of the statements that are made to fail.
+func (s Subject) step(n int, fault desttest.Fault) int {
+	const stride = 15
+	switch {
+	case s.thorough:
+		return n
+	case fault == desttest.Refused:
+		return n * stride
+	}
+	return n*stride - stride/2
 }
 
 // Conformance runs the suite on the real service if the variable is set, and
@@ -88,7 +107,12 @@ func Conformance(t *testing.T, s Subject) {
 	values, fail := s.realValues(t), desttest.Instance{}.Fail
 	if values == nil {
 		server := s.start(t)
-		values, fail = server.Values(), server.Fail
+		values = server.Values()
+		fail = func(n int, fault desttest.Fault) func() bool { return server.Fail(s.step(n, fault), fault) }
+	}
+	if checks := flag.Lookup("rapid.checks"); !s.thorough && checks.Value.String() == checks.DefValue {
+		Must(t, checks.Value.Set("8"))
+		defer func() { Must(t, checks.Value.Set(checks.DefValue)) }()
 	}
 	d, err := s.Open(values)
 	Must(t, err)
@@ -109,6 +133,18 @@ func Conformance(t *testing.T, s Subject) {
 			},
 		}
 	}})
+}
+
+// Thoroughly runs both suites in full on stand-ins, and returns each statement
+// that they sent, once.
+func Thoroughly(t *testing.T, s Subject) []string {
+	s.Variable, s.thorough, s.heard = "", true, map[string]bool{}
+	t.Run("conformance", func(t *testing.T) { Conformance(t, s) })
+	t.Run("shared cases", func(t *testing.T) { Run(t, s) })
+	if len(s.heard) == 0 {
+		t.Fatal("no statement was sent")
+	}
+	return slices.Sorted(maps.Keys(s.heard))
 }
 
 func (s Subject) realValues(t *testing.T) connect.Values {

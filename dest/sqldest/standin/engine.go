@@ -51,7 +51,7 @@ type Engine struct {
 
 // New returns an engine without databases.
 func New(rules Rules) (*Engine, error) {
-	rows, err := sql.Open("duckdb", "?threads=1&memory_limit=1GB&temp_directory=&autoinstall_known_extensions=false&autoload_known_extensions=false")
+	rows, err := sql.Open("duckdb", "?threads=1&memory_limit=1GB&temp_directory=&default_null_order=nulls_first&autoinstall_known_extensions=false&autoload_known_extensions=false")
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,8 @@ func (e *Engine) Complain(err error) {
 type Controls interface {
 	// Fail is [desttest.Instance.Fail], with statements as the steps.
 	Fail(n int, fault desttest.Fault) (mend func() (reached bool))
-	// Before has hook called before each statement. It may block, or be a client itself.
+	// Before has hook called before each statement. It may block, be a client
+	// itself, or call Fail with 1 for that statement.
 	Before(hook func(statement string))
 	// Statements returns all that were received.
 	Statements() []string
@@ -140,15 +141,17 @@ func (e *Engine) Receive(statement string) (fault desttest.Fault) {
 	if statement != "" {
 		e.statements = append(e.statements, statement)
 	}
-	if e.countdown == 1 {
-		fault = e.fault
-	}
-	e.countdown = max(e.countdown-1, 0)
 	hook := e.hook
 	e.watch.Unlock()
 	if hook != nil {
 		hook(statement)
 	}
+	e.watch.Lock()
+	defer e.watch.Unlock()
+	if e.countdown == 1 {
+		fault = e.fault
+	}
+	e.countdown = max(e.countdown-1, 0)
 	return fault
 }
 
