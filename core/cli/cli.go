@@ -132,7 +132,8 @@ func (c *commands) root() (*cobra.Command, error) {
 	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", ".", "the project's folder")
 	root.AddCommand(c.initCommand(), c.checkCommand(), c.tablesCommand(), c.describeCommand(), c.rangesCommand(), c.reportCommand(),
 		c.planCommand(), c.runCommand(), c.stopCommand(), c.runsCommand(), c.exportCommand(), c.packageCommand(),
-		c.unsubscribeCommand(), c.loginCommand(), c.scheduleCommand(), c.trayCommand(), c.demoCommand())
+		c.unsubscribeCommand(), c.loginCommand(), c.systemCommand(),
+		c.scheduleCommand(), c.trayCommand(), c.demoCommand())
 	return root, nil
 }
 

@@ -69,6 +69,7 @@ func newOffice(t *testing.T, options demo.Options) *office {
 	}
 	o.runner = runner.New(o.access)
 	o.write("spile.toml", fmt.Sprintf("[systems.PRD]\ntype = 'rfc'\nurl = %q\nclient = '100'\nuser = 'DEMO'\nslots = 2\nretry_wait = '1ms'\n"+
+		"allowed_reports = [{ program = 'ZDEMO_GL_BALANCES' }]\n"+
 		"[destinations.local]\ntype = 'duckdb'\nlock_wait = '50ms'\n", o.sap.URL()))
 	o.write("packages/p.toml", twoGroups)
 	o.open()

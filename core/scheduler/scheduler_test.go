@@ -14,6 +14,7 @@ import (
 	"spile/core/runner"
 	"spile/core/scheduler"
 	"spile/sap/demo"
+	"spile/sap/reports"
 )
 
 const (
@@ -151,6 +152,35 @@ func TestOnlyTheFailedGroupIsRetried(t *testing.T) {
 	same(t, "unseen runs", len(o.status().Failures[0].Runs), 2)
 	o.must(scheduler.NewBoard(o.access).Seen("T"))
 	same(t, "failures", len(o.status().Failures), 0)
+}
+
+func TestAReportThatBeganIsNotRetried(t *testing.T) {
+	o := scheduled(t, "")
+	o.write("packages/p.toml", twoGroups+`[filters.Company]
+default = "1000"
+[filters.Year]
+default = "2025"
+[reports.Balances]
+source = "ZDEMO_GL_BALANCES"
+filters = [{ filter = "Company", parameter = "S_BUKRS" }, { filter = "Year", parameter = "P_GJAHR" }]
+`)
+	o.pass(time.Second)
+	// The last of a run's calls of the module is the one that runs the report.
+	calls := o.sap.Stats().ByModule[reports.Module]
+	o.fault.Store(fault(func(call demo.Call) demo.Fault {
+		if call.Module == reports.Module && o.sap.Stats().ByModule[reports.Module] == 2*calls || call.Table == "TCURX" && call.RowCount > 0 {
+			return demo.Unavailable
+		}
+		return demo.NoFault
+	}))
+	o.pass(day)
+	o.expectNews("the report Balances had begun in SAP")
+	o.mend()
+	o.pass(time.Minute)
+	o.expectRuns("t", "done partial done*")
+	retried := o.runs("t")[2].Systems[0].Groups
+	same(t, "groups in the retry", len(retried), 1)
+	same(t, "its table", retried[0].Tables[0].Name, "TCURX")
 }
 
 func TestALastingFailureIsToldAndNotRetried(t *testing.T) {

@@ -164,9 +164,9 @@ func (e taskEditor) expiry(f *form.Form) fyne.CanvasObject {
 		return form.Row(label, entry, widgets.NewHinted(widgets.NewMuted(note)), f.At(e.path("expire", key), entry))
 	}
 	return form.Section("Expiry", container.NewVBox(
-		row("Run records", "runs_after_days", "days; those of the present results stay", func(t *model.Task) *int { return &t.Expiry.Runs }),
+		row("Records after", "runs_after_days", "days; those of the present results stay", func(t *model.Task) *int { return &t.Expiry.Runs }),
 		f.When(func() bool { return e.task().DataStrategy.Fresh() || e.task().Expiry.Results != 0 },
-			row("Old results", "results_after_days", "days; the latest good result stays", func(t *model.Task) *int { return &t.Expiry.Results })),
+			row("Results after", "results_after_days", "days; the latest good result stays", func(t *model.Task) *int { return &t.Expiry.Results })),
 	))
 }
 

@@ -29,8 +29,8 @@ func TestTheScheduleTabShowsTheNextRuns(t *testing.T) {
 	a.Fill("At", "2:30am")
 	a.Expect("2026-01-29  02:30 CET", "2026-02-28  02:30 CET", "2026-03-29  03:00 CEST", "2026-05-29", "No scheduler is running")
 	a.lacks("2026-06-29")
-	a.Fill("Run records", "90")
-	a.lacks("Old results")
+	a.Fill("Records after", "90")
+	a.lacks("Results after")
 	a.tick("Start the tray at login")
 	same(t, "the start at login", a.Desk.Scheduling().AtLogin, true)
 

@@ -70,6 +70,7 @@ func (m *menu) fileMenu() *fyne.Menu {
 		fyne.NewMenuItemSeparator(),
 		m.projectItem("Save", control(fyne.KeyS), always, func(p *projectView) { p.desk.Save(nil) }),
 		fyne.NewMenuItemSeparator(),
+		m.projectItem("Import Systems from SAP Logon…", nil, always, func(p *projectView) { editors.ImportSystems(p.desk) }),
 		m.projectItem("Import Package…", nil, always, func(p *projectView) { editors.Import(p.desk, "") }),
 		m.projectItem("Export Package…", nil, inPackage, func(p *projectView) { editors.Export(p.desk, p.desk.Route().Package) }),
 		fyne.NewMenuItemSeparator(), quit)

@@ -106,6 +106,7 @@ func (p *projectView) newWelcome() fyne.CanvasObject {
 		tapped       func()
 	}{
 		{"Add system", "First, where your SAP is and how to log on.", theme.ContentAddIcon(), func() { p.add(model.SystemKind) }},
+		{"Import systems…", "Or take those that SAP Logon knows.", theme.FolderOpenIcon(), func() { editors.ImportSystems(p.desk) }},
 		{"Add Package", "Then the tables to read, and their filters.", theme.ContentAddIcon(), func() { p.add(model.PackageKind) }},
 		{"Import Package…", "Or take a colleague's: drop its file here.", theme.FolderOpenIcon(), func() { editors.Import(p.desk, "") }},
 	} {
