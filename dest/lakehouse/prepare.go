@@ -102,6 +102,7 @@ func (j *job) describe(next rules.Entry, columns data.Schema) (err error) {
 		}
 	}
 	metadata.Configuration = maps.Clone(metadata.Configuration)
+	metadata.DeclareStats(columns.Keys().Select(delta.HasBounds))
 	if metadata.Configuration[entryProperty], err = next.Encode(); err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ func (r *remote) explain(ctx context.Context, name string, err error) error {
 		return ctx.Err()
 	}
 	if failure, ok := errors.AsType[signInError](err); ok && failure.refused() {
-		return fmt.Errorf("%w\ncheck tenant_id, client_id and the secret", failure)
+		return fmt.Errorf("%w: %w\ncheck the sign-in settings, and whether the secret has expired", connect.ErrLogonRefused, failure)
 	}
 	reply, ok := errors.AsType[*azcore.ResponseError](err)
 	if !ok {
@@ -35,7 +35,9 @@ func (r *remote) explain(ctx context.Context, name string, err error) error {
 	}
 	said := fmt.Sprintf("OneLake answered %d %s for %s/%s", reply.StatusCode, reply.ErrorCode, r, name)
 	switch status := reply.StatusCode; {
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+	case status == http.StatusUnauthorized:
+		return fmt.Errorf("%w: %s: check that tenant_id is the workspace's", connect.ErrLogonRefused, said)
+	case status == http.StatusForbidden:
 		return fmt.Errorf("%s: the account needs the role Contributor in the workspace, "+
 			"and the tenant must let apps outside Fabric use OneLake", said)
 	case status == http.StatusNotFound:

@@ -19,13 +19,20 @@ var windowsDevice = regexp.MustCompile(`(?i)^(CON|PRN|AUX|NUL|(COM|LPT)[0-9])$`)
 
 // SafeName returns the name under which Fabric knows a schema or table: only
 // letters, digits and underscores, and no underscore first, which would hide it.
+// Common separators become an underscore, and other characters their code.
 func SafeName(name string) string {
-	safe := strings.TrimLeft(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
+	var spelt strings.Builder
+	for _, r := range name {
+		switch {
+		case unicode.IsLetter(r), unicode.IsDigit(r):
+			spelt.WriteRune(r)
+		case strings.ContainsRune("_ /-", r):
+			spelt.WriteByte('_')
+		default:
+			fmt.Fprintf(&spelt, "_%X_", r)
 		}
-		return '_'
-	}, name), "_")
+	}
+	safe := strings.TrimLeft(spelt.String(), "_")
 	if windowsDevice.MatchString(safe) {
 		return safe + "_"
 	}

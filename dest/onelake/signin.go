@@ -90,22 +90,29 @@ func (s *signIn) GetToken(ctx context.Context, _ policy.TokenRequestOptions) (az
 	defer cancel()
 	token, err := s.credential.GetToken(ctx, policy.TokenRequestOptions{Scopes: []string{storageScope}})
 	if err != nil {
-		return token, signInError{err}
+		return token, signInError{cause: err, unanswered: ctx.Err() != nil}
 	}
 	s.token = token
 	return token, nil
 }
 
 // signInError is a sign-in that failed.
-type signInError struct{ cause error }
+type signInError struct {
+	cause      error
+	unanswered bool
+}
 
 func (e signInError) Error() string { return "sign in to Microsoft Entra: " + e.cause.Error() }
 
 // NonRetriable keeps Azure's pipeline from prompting again.
 func (signInError) NonRetriable() {}
 
-// refused reports whether Entra answered, and said no.
+// refused reports whether Entra said no, or the user nothing.
 func (e signInError) refused() bool {
 	failure, ok := errors.AsType[*azidentity.AuthenticationFailedError](e.cause)
-	return ok && failure.RawResponse != nil && failure.RawResponse.StatusCode < http.StatusInternalServerError
+	if !ok || failure.RawResponse == nil {
+		return e.unanswered
+	}
+	status := failure.RawResponse.StatusCode
+	return status < http.StatusInternalServerError && status != http.StatusTooManyRequests
 }

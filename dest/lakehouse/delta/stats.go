@@ -38,6 +38,21 @@ func HasBounds(c data.Column) bool {
 	return c.Kind == data.Text || c.Kind == data.Integer || c.Kind == data.Decimal
 }
 
+// DeclareStats says in the table's properties which columns have statistics.
+// Without that, delta-rs takes a missing bound for one that no value meets, and
+// a filter on any other column finds nothing.
+func (m Metadata) DeclareStats(columns data.Schema) {
+	const named, leading = "delta.dataSkippingStatsColumns", "delta.dataSkippingNumIndexedCols"
+	quoted := make([]string, len(columns))
+	for i, c := range columns {
+		quoted[i] = "`" + strings.ReplaceAll(c.Name, "`", "``") + "`"
+	}
+	m.Configuration[named], m.Configuration[leading] = strings.Join(quoted, ","), "0"
+	if len(columns) == 0 {
+		delete(m.Configuration, named)
+	}
+}
+
 // Set notes a column's exact least and greatest value, and its number of NULLs.
 func (s Stats) Set(c data.Column, least, greatest, nulls data.Value) (err error) {
 	s.NullCount[c.Name] = json.RawMessage(nulls)
