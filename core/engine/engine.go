@@ -122,7 +122,7 @@ func (r *run) readGroups(ctx context.Context, planned *System, rec *record.Syste
 	pool := newPool(planned.source, r.Access.Slots(endpoint))
 	var groups []*groupRun
 	for i, g := range planned.Groups {
-		if r.Skip == nil || !r.Skip(planned.Name, g.Group) && !g.caughtUp(rec) {
+		if r.Skip == nil || !r.Skip(planned.Name, g.Group) {
 			groups = append(groups, &groupRun{
 				run: r, system: planned, pool: pool, plan: g.Group, index: i, record: g.newRecord(planned),
 				dir: r.spoolDir(fmt.Sprintf("%d-%d", slices.Index(r.Task.Systems, planned.Name), i)),

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"spile/core/connect"
 	"spile/core/data"
 	"spile/core/plan"
-	"spile/core/record"
 )
 
 var errNoReports = errors.New("this kind of system has no reports")
@@ -73,6 +71,9 @@ func (t tableRun) readReport(ctx context.Context, write *connect.Write) error {
 		return err
 	}
 	t.count(connect.Page{Rows: output.Rows, Warnings: output.Warnings}, output.Rows.Len())
+	if t.plan.Report.Empty { // whose types may stem from headings alone
+		write.Mode = connect.Replace
+	}
 	rows, err := t.fit(output.Rows, *write)
 	if err != nil || len(rows.Schema) == 0 {
 		return err
@@ -125,13 +126,4 @@ func (t tableRun) spoolOutput(ctx context.Context, rows data.Batch) ([]string, e
 	}
 	spooled, closeErr := s.close(ctx, err == nil)
 	return spooled.Files, cmp.Or(err, closeErr)
-}
-
-// caughtUp reports whether the group is a report whose earlier output this run
-// has just published, so that a second try has no reason to run it again.
-func (g Group) caughtUp(rec *record.System) bool {
-	t := g.Tables[0]
-	return t.Report != nil && slices.ContainsFunc(rec.Groups, func(earlier *record.Group) bool {
-		return strings.EqualFold(earlier.Tables[0].Name, t.Model.Name)
-	})
 }

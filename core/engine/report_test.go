@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,9 +10,11 @@ import (
 	"strings"
 	"testing"
 
+	"spile/core/catalog"
 	"spile/core/connect"
 	"spile/core/data"
 	"spile/core/model"
+	"spile/core/project"
 	"spile/core/record"
 	"spile/core/runner"
 	"spile/sap/demo"
@@ -120,6 +123,48 @@ func TestReportRunsOnlyWhereItsProgramIsAllowed(t *testing.T) {
 	s.wantColumn("R", "A", "x")
 }
 
+func TestOnlyAnAllowedPreviewRunsAReport(t *testing.T) {
+	s, script := newReportSite(t, "")
+	p, err := project.Load(s.dir, s.connectors)
+	s.must(err)
+	c, draft := catalog.New(s.access()), catalog.Draft{System: p.Config.Systems[0], Package: p.Packages[0]}
+	defer func() { s.must(c.Close()) }()
+	findings, err := c.Check(t.Context(), draft)
+	s.must(err)
+	s.contains(strings.Join(findings.Warnings, "\n"), "not allowed on SAP")
+	if _, err := c.PreviewReport(t.Context(), draft, "R"); !errors.Is(err, model.ErrNotAllowed) {
+		t.Fatalf("the preview ends with %v", err)
+	}
+	draft.System.Allow(model.Allowance{Program: "ZLIST"})
+	_, err = c.Check(t.Context(), draft)
+	s.must(err)
+	s.ran(script, 0)
+	_, err = c.PreviewReport(t.Context(), draft, "R")
+	s.must(err)
+	s.ran(script, 1)
+}
+
+func TestDemoReportGivesTheSameRowsBothWays(t *testing.T) {
+	s := newSite(t, demo.Options{})
+	s.pkg("[filters.Year]\ntype = 'fiscal-year'\ndefault = 'current-1'\n[filters.Account]\ncondition = 'between'\ndefault = [400000, 499999]\n" +
+		"[reports.R]\nsource = 'ZGLBAL'\nfilters = [{ filter = 'Year', parameter = 'P_GJAHR' }, { filter = 'Account', parameter = 'S_HKONT' }]")
+	accounts := map[string][]string{}
+	for method, column := range map[string]string{"module": "HKONT", "job": "G_L_ACCT"} {
+		s.write("spile.toml", "[systems.SAP]\ntransport = 'demo'\ndemo_size = 60\nallowed_reports = 'ZDEMO_GL_BALANCES'\n"+
+			"report_method = '"+method+"'\n"+localDestination)
+		s.run()
+		for account := range strings.FieldsSeq(s.column("R", column)) {
+			if account = strings.TrimLeft(account, "0"); len(account) != 6 || account[0] != '4' {
+				t.Fatalf("by %s the result has the account %s", method, account)
+			}
+			accounts[method] = append(accounts[method], account)
+		}
+	}
+	if len(accounts["job"]) == 0 || !slices.Equal(accounts["job"], accounts["module"]) {
+		t.Fatalf("the accounts are %q", accounts)
+	}
+}
+
 func TestReportStrategiesUnderEveryDataStrategy(t *testing.T) {
 	for _, own := range model.ReportStrategies {
 		s, script := newReportSite(t, fmt.Sprintf("strategy = '%s'", own), allowList)
@@ -190,6 +235,8 @@ func TestKeptOutputIsPublishedWithoutRunningTheReportAgain(t *testing.T) {
 
 func TestAppendedReportKeepsEveryValueWhenItsColumnsChange(t *testing.T) {
 	s, script := newReportSite(t, "strategy = 'append'", allowList)
+	script.prints("RUN:text SUM:text DAY:text")
+	s.run()
 	script.prints("RUN:text SUM:decimal DAY:date N:integer GONE:text", "1,1.50,20260131,7,g")
 	s.run()
 	script.prints("RUN:text SUM:integer DAY:text N:text NEW:date", "2,12345678,,007,20260230")

@@ -28,6 +28,8 @@ type Report struct {
 	Refusal error
 	// Held is the columns of the result table, if there is one.
 	Held data.Schema
+	// Empty is set if that table was seen to have no rows.
+	Empty bool
 }
 
 // reportClass is the class of a result table's source where that is a program.
@@ -38,7 +40,8 @@ func (b *builder) describeReport(t *Table) error {
 	if described.Err != nil {
 		return described.Err
 	}
-	r.Described, r.Held = described.Report, b.Stored[t.Model.Name].Columns
+	stored, exists := b.Stored[t.Model.Name]
+	r.Described, r.Held, r.Empty = described.Report, stored.Columns, exists && stored.Rows == 0
 	if b.Stored == nil && !b.Task.DataStrategy.Fresh() {
 		r.Held = b.State.Tables[state.Key(t.Model.Name)].Columns
 	}

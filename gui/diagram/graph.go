@@ -77,7 +77,7 @@ func graphOf(p *model.Package) *graph {
 		}
 	}
 	for _, r := range p.Reports {
-		add(r.Ref(), "report · "+tableDetail(r.AsTable(), p.Connection))
+		add(r.Ref(), "report · "+string(r.Strategy))
 	}
 	return g
 }

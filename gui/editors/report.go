@@ -87,6 +87,7 @@ func (e reportEditor) settings() fyne.CanvasObject {
 	})
 	variant := f.Picker("Select variant", e.variants,
 		form.Field(e.subject, "Change variant", func(r *model.Report) *string { return &r.SAPVariant }))
+	variant.PlaceHolder = "None"
 	return container.NewVBox(
 		form.Widths{form.Own, form.Own, form.Own, 116, form.Own, 150, form.Own, form.Rest}.Of(
 			widgets.NewMuted("SAP report"), source, widgets.NewMuted("Strategy"), strategy, widgets.NewMuted("Variant in SAP"), variant,

@@ -19,7 +19,7 @@ import (
 )
 
 var parameterColumns = []form.Column{
-	{Title: "Parameter", Width: 100}, {Title: "Description", Width: form.Rest}, {Title: "Type", Width: 70},
+	{Title: "Parameter", Width: 100}, {Title: "Description", Width: form.Rest}, {Title: "Type", Width: 86},
 	{Title: "Takes", Width: 100}, {Title: "Mandatory", Width: 80}, {Title: "Default", Width: 150}, {Title: "Value from", Width: form.Rest},
 }
 

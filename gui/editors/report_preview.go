@@ -47,7 +47,7 @@ func (p *reportPreview) note() string {
 	if p.shown != "" && p.ranWith != p.inputs() {
 		return joined(p.shown, "from before your last change")
 	}
-	return joined(p.shown, when(len(p.report().Filters) > 0, p.filterValuesUsed()))
+	return joined(p.shown, when(len(p.report().Filters) > 0, when(p.shown == "", "Runs ")+p.filterValuesUsed()))
 }
 
 func (p *reportPreview) run() {
