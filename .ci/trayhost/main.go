@@ -15,6 +15,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 )
@@ -24,6 +25,9 @@ const (
 	watcherPath = "/StatusNotifierWatcher"
 	noticesName = "org.freedesktop.Notifications"
 	itemName    = "org.kde.StatusNotifierItem"
+
+	// settling is longer than the tray takes to notice a change.
+	settling = 1200 * time.Millisecond
 )
 
 func main() {
@@ -63,6 +67,11 @@ func run(bus *dbus.Conn, command, path string) error {
 		return nil
 	case !found:
 		return fmt.Errorf("the menu has no %q", path)
+	}
+	// A menu that is built anew has other ids, and the click would be lost.
+	time.Sleep(settling)
+	if later, err := entriesOf(menu); err != nil || later[path] != id {
+		return errors.Join(errors.New("the menu is still changing"), err)
 	}
 	return menu.Call("com.canonical.dbusmenu.Event", 0, id, "clicked", dbus.MakeVariant(""), uint32(0)).Err
 }

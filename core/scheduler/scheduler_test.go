@@ -322,7 +322,7 @@ func TestABrokenFileStopsOnlyItsOwnTask(t *testing.T) {
 	o.task("t", "[sched")
 	o.task("manual", "[oops")
 	o.pass(0)
-	o.expectNews("The Task t cannot run: it cannot run until this is mended: tasks/t.toml:5")
+	o.expectNews("The Task t cannot run: tasks/t.toml:5")
 	o.task("t", nightly)
 	o.pass(0)
 	same(t, "failures once it is mended in time", len(o.status().Failures), 0)

@@ -67,7 +67,7 @@ func (s *Scheduler) follow(tasks []task, now time.Time) (err error) {
 		delete(gone, key(t.name))
 		switch {
 		case e.Broken && !before.Broken:
-			err = errors.Join(err, s.fail(t.name, "", "it cannot run until this is mended: "+t.err.Error(), true))
+			err = errors.Join(err, s.fail(t.name, "", t.err.Error(), true))
 		case before.Broken && !e.Broken:
 			err = errors.Join(err, s.mended(t.name))
 		}
