@@ -25,6 +25,8 @@ type Offer struct {
 type Candidate struct {
 	connect.Listed
 	connector connect.Connector[connect.Source]
+	// keys holds the settings that the list gives for any of its systems.
+	keys connect.Values
 }
 
 // ReadDirectory reads a list of systems, or if path is empty the user's own.
@@ -42,9 +44,11 @@ func ReadDirectory(connectors connect.Connectors, path string) (offer Offer, err
 	listing, err := connector.Directory.Read(offer.Path)
 	offer.Warnings = listing.Warnings
 	var taken []string
+	keys := connect.Values{}
 	for _, listed := range listing.Systems {
+		maps.Copy(keys, listed.Values)
 		listed.Name = model.FreeName(validName(listed.Name), taken)
-		taken, offer.Systems = append(taken, listed.Name), append(offer.Systems, Candidate{listed, connector})
+		taken, offer.Systems = append(taken, listed.Name), append(offer.Systems, Candidate{listed, connector, keys})
 	}
 	return offer, err
 }
@@ -70,9 +74,8 @@ func (c Candidate) AddTo(config *model.Config, logon Logon) (name string, added 
 	if err != nil {
 		return "", false, fmt.Errorf("%s: %w", c.Name, err)
 	}
-	table := c.connector.Settings
 	for _, e := range config.Systems {
-		if e.Type == c.connector.Type && covers(table.Resolve(e.Values), values) {
+		if e.Type == c.connector.Type && c.same(e.Values, values) {
 			return e.Name, false, nil
 		}
 	}
@@ -83,9 +86,11 @@ func (c Candidate) AddTo(config *model.Config, logon Logon) (name string, added 
 	return system.Name, true, nil
 }
 
-func covers(all, some connect.Values) bool {
-	for key, value := range some {
-		if !strings.EqualFold(all[key], value) {
+// same overlooks the settings that no import gives, which the user may have tuned.
+func (c Candidate) same(existing, imported connect.Values) bool {
+	a, b := c.connector.Settings.Resolve(existing), c.connector.Settings.Resolve(imported)
+	for _, key := range slices.AppendSeq(slices.Collect(maps.Keys(c.keys)), maps.Keys(imported)) {
+		if !strings.EqualFold(a[key], b[key]) {
 			return false
 		}
 	}

@@ -14,9 +14,6 @@ import (
 
 const homeVariable = "SAPNWRFC_HOME"
 
-// ErrNoLibrary means that SAP's library is in none of the places where it is looked for.
-var ErrNoLibrary = errors.New("SAP's RFC library is not installed")
-
 var libraryName = map[string]string{"windows": "sapnwrfc.dll", "darwin": "libsapnwrfc.dylib", "linux": "libsapnwrfc.so"}[runtime.GOOS]
 
 // loaded holds the libraries by path. They stay until the process ends.
@@ -64,10 +61,10 @@ func find(folder string) (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("%w: there is no %s in %s.\nSAP's customers get the SAP NW RFC SDK 7.50 for %s at "+
+	return "", fmt.Errorf("SAP's RFC library is not installed: there is no %s in %s.\nSAP's customers get the SAP NW RFC SDK 7.50 for %s at "+
 		"https://support.sap.com/en/product/connectors/nwrfcsdk.html; your SAP administrator can download it.\n"+
 		"Put its folder nwrfcsdk into %s, or name that folder in sdk_folder or in the environment variable %s",
-		ErrNoLibrary, libraryName, strings.Join(homes, " or "), platform, beside, homeVariable)
+		libraryName, strings.Join(homes, " or "), platform, beside, homeVariable)
 }
 
 const platform = runtime.GOOS + " on " + runtime.GOARCH
