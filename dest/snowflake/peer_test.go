@@ -5,11 +5,15 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"testing"
 
 	"spile/dest/sqldest/sqltest"
 )
+
+// beyondSqlglot matches the two statements for which it has no grammar.
+var beyondSqlglot = regexp.MustCompile(`^SHOW (TASKS|STREAMS) IN DATABASE "\w+"$`)
 
 // TestPeerParser has sqlglot read all that the suites send.
 func TestPeerParser(t *testing.T) {
@@ -17,7 +21,7 @@ func TestPeerParser(t *testing.T) {
 	if python == "" {
 		t.Skip("SPILE_PEER_PYTHON does not name a Python with sqlglot")
 	}
-	statements := sqltest.Thoroughly(t, subject)
+	statements := slices.DeleteFunc(sqltest.Thoroughly(t, subject), beyondSqlglot.MatchString)
 	broken := []string{`SELECT "A" FROM /BIC/X`, `ALTER TABLE "T" RENAME KOLUMN "A" TO "B"`, `COPY INTO "T" FROM (SELECT $1:C1:: FROM @"S"`}
 	input, err := json.Marshal(slices.Concat(statements, broken))
 	must(t, err)

@@ -139,6 +139,23 @@ func TestFileThatNeverArrived(t *testing.T) {
 	f.Holds("1", sqltest.Rows{{"1", "1.50"}})
 }
 
+func TestTableMadeDuringTheSurvey(t *testing.T) {
+	f, quicker := subject.New(t), make(chan error, 1)
+	f.Once("COPY", func() { f.Once(`SELECT "TABLE_NAME"`, func() { quicker <- f.Add("2", "") }) })
+	wantError(t, f.Add("1", ""), connect.ErrMoved, "run 2 wrote it")
+	must(t, <-quicker)
+	f.Holds("2", sqltest.Rows{{"2", "1.50"}})
+}
+
+func TestSilentClientLosesItsLock(t *testing.T) {
+	f, next := subject.New(t), make(chan error, 1)
+	must(t, f.Add("1", ""))
+	f.Once("COMMIT", func() { next <- f.Add("3", "1") })
+	wantError(t, f.Add("2", "1"), connect.ErrUnavailable, "no longer exists")
+	must(t, <-next)
+	f.Holds("3", sqltest.Rows{{"1", "1.50"}, {"3", "1.50"}})
+}
+
 func TestAwkwardFolderAndValues(t *testing.T) {
 	f := subject.New(t)
 	if f.Spool = filepath.Join(f.Spool, "O'Neil [1] Müller %41 #"); runtime.GOOS != "windows" {

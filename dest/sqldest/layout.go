@@ -145,6 +145,13 @@ func (s *session) makeRoom(ctx context.Context, t *table, l *layout) error {
 	if t.state != missing {
 		return s.link.Exec(ctx, s.Dialect.Alter(t.Table, l.change)...)
 	}
+	if t.runID != "" && s.traits.DDLCommits {
+		// Without the lock, the booking may be of a table made during the survey.
+		now, err := s.survey(ctx, []string{t.Name})
+		if err != nil || now[0].state != missing {
+			return err
+		}
+	}
 	// The booking of a table that was dropped by hand must never vouch for this one.
 	if err := s.forget(ctx, t); err != nil {
 		return err

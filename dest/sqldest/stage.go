@@ -40,6 +40,11 @@ func stagedName(i int) string { return fmt.Sprint("C", i+1) }
 type cargo struct{ rows, doomed, spare *staged }
 
 func (s *session) stageWrite(ctx context.Context, w connect.Write) (c cargo, err error) {
+	defer func() {
+		if duck.DiskFull(err) {
+			err = fmt.Errorf("%w: a disk is full: free some space and try again: %w", connect.ErrUnavailable, err)
+		}
+	}()
 	if w.Mode == connect.Layout {
 		return c, nil
 	}
@@ -91,9 +96,7 @@ func (s *session) stage(ctx context.Context, files []string, fields data.Schema,
 func readFiles(ctx context.Context, reader *duck.DB, files []string, fields data.Schema, each func(data.Batch) error) error {
 	for _, file := range files {
 		result, err := reader.Select(ctx, fields, duck.Parquet([]string{file}))
-		if duck.DiskFull(err) {
-			return fmt.Errorf("%w: the disk that holds the spool is full: free some space and try again: %w", connect.ErrUnavailable, err)
-		} else if err != nil {
+		if err != nil {
 			return err
 		}
 		if err := result.Drain(ctx, duck.BatchSize(fields), each); err != nil {
