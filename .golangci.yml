@@ -7,6 +7,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - forbidigo
     - misspell
     - nilerr
     - nolintlint
@@ -22,6 +23,9 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    forbidigo:
+      forbid:
+        - { pattern: '^os\.RemoveAll$', msg: durable.RemoveAll works on every Windows file system }
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -63,6 +67,9 @@ linters:
           files: ["$all", "!${base-path}/gui/launch/**"]
           deny:
             - { pkg: fyne.io/fyne/v2/app, desc: only gui/launch may pull in OpenGL }
+  exclusions:
+    rules:
+      - { linters: [forbidigo], path: '_test\.go$|test/' }
 
 issues:
   max-issues-per-linter: 0

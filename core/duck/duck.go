@@ -16,6 +16,8 @@ import (
 	"strings"
 
 	"github.com/duckdb/duckdb-go/v2"
+
+	"spile/core/durable"
 )
 
 // DB is a DuckDB in memory with one connection, so that a transaction can be
@@ -63,12 +65,12 @@ func Open(temp string) (*DB, error) {
 	}
 	engine, err := takeEngine()
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("start DuckDB: %w", err), os.RemoveAll(temp))
+		return nil, errors.Join(fmt.Errorf("start DuckDB: %w", err), durable.RemoveAll(temp))
 	}
 	// The wrapper keeps the pool from closing the engine.
 	db := &DB{engine: engine, pool: sql.OpenDB(struct{ driver.Connector }{engine}), turn: make(chan struct{}, 1), temp: temp}
 	if db.conn, err = db.pool.Conn(context.Background()); err != nil {
-		return nil, errors.Join(fmt.Errorf("start DuckDB: %w", err), db.pool.Close(), engine.Close(), os.RemoveAll(temp))
+		return nil, errors.Join(fmt.Errorf("start DuckDB: %w", err), db.pool.Close(), engine.Close(), durable.RemoveAll(temp))
 	}
 	if err := db.Exec(context.Background(), "SET temp_directory = "+Literal(db.spill())); err != nil {
 		return nil, errors.Join(fmt.Errorf("start DuckDB: %w", err), db.Close())
@@ -85,11 +87,11 @@ func (db *DB) Close() error {
 	if reusable && err == nil {
 		select {
 		case idle <- db.engine:
-			return os.RemoveAll(db.temp)
+			return durable.RemoveAll(db.temp)
 		default:
 		}
 	}
-	return errors.Join(err, db.engine.Close(), os.RemoveAll(db.temp))
+	return errors.Join(err, db.engine.Close(), durable.RemoveAll(db.temp))
 }
 
 // reusable reports whether the engine is as good as new. One that has spilt is

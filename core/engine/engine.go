@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -15,6 +14,7 @@ import (
 
 	"spile/core/access"
 	"spile/core/connect"
+	"spile/core/durable"
 	"spile/core/model"
 	"spile/core/plan"
 	"spile/core/record"
@@ -87,11 +87,11 @@ func (r *run) carryOut(ctx context.Context, systems []*record.System) (err error
 		wg.Go(func() { read[i] = r.readSystem(ctx, system) })
 	}
 	wg.Wait()
-	err = errors.Join(r.scratch.Close(), os.RemoveAll(scratchDir))
+	err = errors.Join(r.scratch.Close(), durable.RemoveAll(scratchDir))
 	publications := slices.Concat(read...)
 	if ctx.Err() != nil {
 		for _, p := range publications {
-			err = errors.Join(err, os.RemoveAll(p.dir))
+			err = errors.Join(err, durable.RemoveAll(p.dir))
 		}
 		return err
 	}

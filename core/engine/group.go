@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"spile/core/connect"
+	"spile/core/durable"
 	"spile/core/numbers"
 	"spile/core/plan"
 	"spile/core/record"
@@ -59,7 +59,7 @@ func (g *groupRun) readOrFail(ctx context.Context) *publication {
 			return p
 		}
 	}
-	if err = errors.Join(err, os.RemoveAll(g.dir)); ctx.Err() == nil {
+	if err = errors.Join(err, durable.RemoveAll(g.dir)); ctx.Err() == nil {
 		g.update(func() { fail(g.record, err) })
 	}
 	return nil

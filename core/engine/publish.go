@@ -46,7 +46,7 @@ func (r *run) publishAll(ctx context.Context, publications []*publication) {
 	var saved []*publication
 	for _, p := range publications {
 		if err := durable.Save(filepath.Join(p.dir, manifestName), p.manifest); err != nil {
-			r.tracker.Update(func(*record.Run) { fail(p.Record, errors.Join(err, os.RemoveAll(p.dir))) })
+			r.tracker.Update(func(*record.Run) { fail(p.Record, errors.Join(err, durable.RemoveAll(p.dir))) })
 		} else {
 			saved = append(saved, p)
 		}
@@ -56,7 +56,7 @@ func (r *run) publishAll(ctx context.Context, publications []*publication) {
 			if errors.Is(err, connect.ErrMoved) {
 				err = fmt.Errorf("%w; run the Task again", err)
 			}
-			r.tracker.Update(func(*record.Run) { fail(p.Record, errors.Join(err, os.RemoveAll(p.dir))) })
+			r.tracker.Update(func(*record.Run) { fail(p.Record, errors.Join(err, durable.RemoveAll(p.dir))) })
 		}
 	}
 }
@@ -90,7 +90,7 @@ func (r *run) publish(ctx context.Context, p *publication) error {
 		}
 		return err
 	}
-	err = os.RemoveAll(p.dir)
+	err = durable.RemoveAll(p.dir)
 	r.tracker.Update(func(rec *record.Run) {
 		if recordOutcomes(p, outcomes); err != nil {
 			rec.Error = fmt.Sprintf("the rows are published, but their spool could not be removed: %v", err)
@@ -150,7 +150,7 @@ func (r *run) finishEarlier(ctx context.Context, systems []*record.System) error
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if err := os.RemoveAll(p.dir); err != nil {
+		if err := durable.RemoveAll(p.dir); err != nil {
 			return err
 		}
 	}

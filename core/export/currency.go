@@ -12,6 +12,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/durable"
 	"spile/core/spool"
 )
 
@@ -73,7 +74,7 @@ func withScaler(from connect.Scanner, at connect.Location, stored connect.Stored
 		}
 		s.amounts[i].columns = append(s.amounts[i].columns, c)
 	}
-	return errors.Join(work(s), origins.scratch.Close(), os.RemoveAll(dir))
+	return errors.Join(work(s), origins.scratch.Close(), durable.RemoveAll(dir))
 }
 
 func isZero(amount data.Value) bool { return strings.Trim(string(amount), "0.") == "" }

@@ -4,7 +4,6 @@ package housekeeping
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -67,7 +66,7 @@ func holdsResults(run record.Run) bool {
 
 // forget removes a record after the files that go with it.
 func forget(dir workdir.Dir, run record.Run) error {
-	if err := errors.Join(os.RemoveAll(dir.Attachments(run.Task, run.ID)), durable.Remove(dir.Cited(run.Task, run.ID))); err != nil {
+	if err := errors.Join(durable.RemoveAll(dir.Attachments(run.Task, run.ID)), durable.Remove(dir.Cited(run.Task, run.ID))); err != nil {
 		return err
 	}
 	return durable.Remove(dir.Record(run.Task, run.ID))

@@ -85,7 +85,7 @@ func prepareFolder(folder string) error {
 		}
 		if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) > 24*time.Hour {
 			// One that another user left cannot be removed, and must not stop every publish.
-			if removing := os.RemoveAll(filepath.Join(folder, entry.Name())); !errors.Is(removing, fs.ErrPermission) {
+			if removing := durable.RemoveAll(filepath.Join(folder, entry.Name())); !errors.Is(removing, fs.ErrPermission) {
 				err = errors.Join(err, removing)
 			}
 		}

@@ -152,7 +152,7 @@ func (f Folder) RemoveAll(ctx context.Context, dir string) error {
 		entries, err := os.ReadDir(parent)
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), trashPrefix) {
-				err = errors.Join(err, os.RemoveAll(filepath.Join(parent, entry.Name())))
+				err = errors.Join(err, durable.RemoveAll(filepath.Join(parent, entry.Name())))
 			}
 		}
 		return err

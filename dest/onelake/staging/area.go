@@ -14,6 +14,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/duck"
+	"spile/core/durable"
 )
 
 // Area is a scratch database with a folder for its files.
@@ -50,7 +51,7 @@ func Sweep(dir string, age time.Duration) error {
 	}
 	for _, entry := range entries {
 		if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) > age {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+			err = errors.Join(err, durable.RemoveAll(filepath.Join(dir, entry.Name())))
 		}
 	}
 	return err
