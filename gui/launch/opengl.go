@@ -18,13 +18,14 @@ import (
 
 const withoutWindow = "The commands need no window: see `spile-cli --help`. `spile-cli schedule` runs Tasks on their schedules."
 
-// start returns the Fyne app, or says why nothing can be drawn. It must be
+// start returns the Fyne app, or says why nothing can be drawn. Apps of one id
+// share a file of preferences, which each writes whole. It must be
 // called on the main goroutine.
-func start() (fyne.App, error) {
+func start(id string) (fyne.App, error) {
 	if err := probe(); err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, withoutWindow)
 	}
-	a := app.NewWithID("app.spile")
+	a := app.NewWithID(id)
 	a.SetIcon(shell.Icon)
 	return a, nil
 }

@@ -30,7 +30,7 @@ func runTray(ctx context.Context, project access.Access, wait time.Duration) err
 	if err != nil {
 		return err
 	}
-	a, err := start()
+	a, err := start("app.spile.tray")
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 var Window func(base access.Access, demoProject fs.FS, dir string) error = run
 
 func run(base access.Access, demoProject fs.FS, dir string) error {
-	a, err := start()
+	a, err := start("app.spile")
 	if err != nil {
 		return announce(err)
 	}
