@@ -111,6 +111,7 @@ func (p *Package) checkTable(at place, t Table) {
 	}
 	checkFieldList(at, "fields", t.Fields)
 	checkFieldList(at, "exclude", t.Exclude)
+	checkFieldList(at, "personal", t.Personal)
 	switch {
 	case t.Virtual && p.Connection == OData:
 		at.warnf("an OData Package has no repositories, so this virtual table is read and has no effect")

@@ -52,7 +52,7 @@ func (p *Package) Clone() *Package {
 
 func (t Table) clone() Table {
 	t.Fields, t.Exclude, t.Filters = slices.Clone(t.Fields), slices.Clone(t.Exclude), slices.Clone(t.Filters)
-	t.Key = slices.Clone(t.Key)
+	t.Key, t.Personal = slices.Clone(t.Key), slices.Clone(t.Personal)
 	t.DependsOn = cloneEach(t.DependsOn, func(d Dependency) Dependency {
 		d.Mapping = maps.Clone(d.Mapping)
 		return d

@@ -92,6 +92,7 @@ func (p *Package) normalizeTable(t *Table) {
 	}
 	t.Source, t.Fields = p.spell(t.Source), p.spellAll(t.Fields)
 	t.Exclude, t.Key = orNil(p.spellAll(t.Exclude)), orNil(p.spellAll(t.Key))
+	t.Personal = orNil(p.spellAll(t.Personal))
 	t.Filters, t.DependsOn, t.Feeds = orNil(t.Filters), orNil(t.DependsOn), orNil(t.Feeds)
 	for i, d := range t.DependsOn {
 		t.DependsOn[i].Type, t.DependsOn[i].Mapping = cmp.Or(d.Type, data.In), d.Mapping.normalized()

@@ -40,6 +40,8 @@ type Table struct {
 	Fields []string
 	// Exclude takes fields away from all fields.
 	Exclude []string
+	// Personal names the fields that a Task with Mask pseudonymises.
+	Personal []string
 	// DeltaLoad reads only an entity set's changes after the first run.
 	DeltaLoad bool
 	// Key, if set, stands in for an entity set's declared key.

@@ -22,8 +22,12 @@ type Task struct {
 	FiscalYearVariants map[string]string
 	// OverwriteWithDelta allows a table to be overwritten with a mere delta.
 	OverwriteWithDelta bool
-	Schedule           schedule.Spec
-	Expiry             Expiry
+	// Mask pseudonymises the personal fields. The key is in the environment
+	// variable MaskKeyEnv or, without one, in the keyring.
+	Mask       bool
+	MaskKeyEnv string
+	Schedule   schedule.Spec
+	Expiry     Expiry
 
 	Values        FilterValues
 	SystemValues  map[string]FilterValues

@@ -46,7 +46,8 @@ func decodeTable(v value, virtual, odata bool) model.Table {
 		t.Source, v.path = t.Name, []string{v.path[0], t.Name}
 	}
 	keys := []string{
-		"description", "source", "fields", "exclude", "key", "load", "optional", "filters", "depends_on", "deletion", "feeds",
+		"description", "source", "fields", "exclude", "personal", "key", "load", "optional",
+		"filters", "depends_on", "deletion", "feeds",
 	}
 	if !virtual {
 		keys = append(keys, "strategy")
@@ -55,6 +56,7 @@ func decodeTable(v value, virtual, odata bool) model.Table {
 	v.allow(keys...)
 	t.Description, t.Optional = v.get("description").text(), v.get("optional").bool()
 	t.Fields, t.Exclude = v.get("fields").texts(), v.get("exclude").texts()
+	t.Personal = v.get("personal").texts()
 	t.Key, t.DeltaLoad = v.get("key").texts(), choose(v.get("load"), []string{"full", "delta"}) == "delta"
 	t.Filters, t.Deletion = decodeFilterRelations(v.get("filters"), "field"), decodeDeletion(v.get("deletion"))
 	for _, d := range v.get("depends_on").tables("repository", "type", "mapping", "variant") {

@@ -11,7 +11,8 @@ const otherSystems = "*"
 
 func decodeTask(root value, name string) *model.Task {
 	root.allow("format", "description", "package", "systems", "destination", "data_strategy", "database", "schema",
-		"fiscal_year_variant", "overwrite_with_delta", "values", "system_values", "initial_values", "delta_values", "schedule", "expire")
+		"fiscal_year_variant", "overwrite_with_delta", "mask", "mask_key_env",
+		"values", "system_values", "initial_values", "delta_values", "schedule", "expire")
 	t := &model.Task{
 		Name:               name,
 		Description:        root.get("description").text(),
@@ -23,6 +24,8 @@ func decodeTask(root value, name string) *model.Task {
 		Schema:             root.get("schema").text(),
 		FiscalYearVariants: decodeFiscalYearVariants(root.get("fiscal_year_variant")),
 		OverwriteWithDelta: root.get("overwrite_with_delta").bool(),
+		Mask:               root.get("mask").bool(),
+		MaskKeyEnv:         root.get("mask_key_env").text(),
 		Schedule:           decodeSchedule(root.get("schedule")),
 		Expiry:             decodeExpiry(root.get("expire")),
 		Values:             decodeLevel(root.get("values")),

@@ -84,6 +84,9 @@ func summarizeTable(t model.Table) string {
 	} else {
 		line += ", limited by " + enumerate(limits)
 	}
+	if len(t.Personal) > 0 {
+		line += "; marks " + enumerate(t.Personal) + " as personal"
+	}
 	if t.DeltaLoad {
 		line += "; subscribes to its changes in SAP"
 	}
@@ -154,7 +157,7 @@ func keyWords(key string) string {
 	return cmp.Or(map[string]string{
 		"depends_on": "dependencies", "deletion": "deletion dependency", "feeds": "target repositories",
 		"exclude": "fields left out", "load": "load type", "default_delta": "default for Delta", "source": "SAP table",
-		"sap_variant": "variant in SAP",
+		"sap_variant": "variant in SAP", "personal": "personal fields",
 	}[key], strings.ReplaceAll(key, "_", " "))
 }
 

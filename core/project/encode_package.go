@@ -41,6 +41,7 @@ func encodeTable(t model.Table) *node {
 		strategy,
 		given("fields", t.Fields),
 		texts("exclude", t.Exclude),
+		texts("personal", t.Personal),
 		texts("key", t.Key),
 		text("load", map[bool]string{false: "full", true: "delta"}[t.DeltaLoad], "full"),
 		flag("optional", t.Optional),

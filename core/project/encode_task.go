@@ -26,6 +26,8 @@ func encodeTask(t *model.Task, p *model.Package) *node {
 		text("schema", t.Schema, model.SystemPlaceholder),
 		encodeFiscalYearVariants(t.FiscalYearVariants),
 		flag("overwrite_with_delta", t.OverwriteWithDelta),
+		flag("mask", t.Mask),
+		text("mask_key_env", t.MaskKeyEnv, ""),
 		level("values", t.Values),
 		optional(section("system_values", eachKey(t.SystemValues, level)...)),
 		level("initial_values", t.InitialValues),

@@ -57,7 +57,7 @@ var slips = []struct{ path, old, with, want string }{
 	{packagePath, `[filters."Company Code"]`, `[filters.Company Code]`, `:5: a name with blanks or signs in it needs quotes (write "Company Code")`},
 	{packagePath, `[tables.EKKO]`, `[tables./BIC/X]`, `:56: a name with blanks or signs in it needs quotes (write "/BIC/X")`},
 	{packagePath, `[tables.OrderItems]`, `[tables.cdhdr]`, ":62: table cdhdr: the name is taken by virtual table CDHDR"},
-	{packagePath, `[tables.EKKO]`, "[tables.ekko]\npersonal = []", `:57: table EKKO: unknown key "personal"`},
+	{packagePath, `[tables.EKKO]`, "[tables.ekko]\nhidden = []", `:57: table EKKO: unknown key "hidden"`},
 	{packagePath, `[virtual_tables.CDHDR]`, "[virtual_tables.CDHDR]\nstrategy = 'merge'", `:44: virtual table CDHDR: unknown key "strategy"`},
 	{packagePath, `[{ repository = "Orders" }]`, `["Orders"]`, ":37: repository Orders: nothing feeds\n:60: table EKKO: each entry of feeds must be a table"},
 	{packagePath, `{ repository = "Orders", type = "optimized" }]`, "\n{ repository = 'Orders' },\n{ repository = 'Ordres' }]", `:66: table OrderItems: there is no repository "Ordres": did you mean "Orders"?`},
