@@ -27,7 +27,7 @@ var Connector = connect.Connector[connect.Destination]{
 			Help: "Where the database files lie.",
 		},
 		{
-			Key: "lock_wait", Label: "Wait for other programs", Kind: connect.DurationSetting, Default: "5s",
+			Key: "lock_wait", Label: "Wait for locks", Kind: connect.DurationSetting, Default: "5s",
 			Help: "How long to wait while another program has a database file open.",
 		},
 	},

@@ -60,7 +60,7 @@ var Connector = connect.Connector[connect.Destination]{
 			Help:    "strict is for servers that force it. unverified encrypts without checking the server's certificate.",
 		},
 		{
-			Key: "ca_file", Label: "Certificate file", Kind: connect.PathSetting,
+			Key: "ca_file", Label: "CA file", Kind: connect.PathSetting,
 			Help: "The server's certificate or its issuer's, if this computer does not trust it already.",
 		},
 		{Key: "certificate_host", Label: "Name in the certificate", Help: "If it is not the server's name above."},

@@ -203,3 +203,19 @@ func TestAnEmptyCheckBoxIsAsDarkAsText(t *testing.T) {
 	}
 	t.Error("the box is faint")
 }
+
+func TestProblemsNameSettingsByLabel(t *testing.T) {
+	connectors := desktest.Access().Connectors
+	var settings connect.Settings
+	for _, c := range connectors.Sources {
+		settings = append(settings, c.Settings...)
+	}
+	for _, c := range connectors.Destinations {
+		settings = append(settings, c.Settings...)
+	}
+	for _, s := range settings {
+		if got := widgets.Sentence(s.Key + " is missing"); strings.Contains(s.Key, "_") && got != s.Label+" is missing." {
+			t.Errorf("the setting %s has the label %q, but its problem reads %q", s.Key, s.Label, got)
+		}
+	}
+}

@@ -12,11 +12,20 @@ var labels = map[string]string{
 	"auth": "Logon", "ca_file": "CA file", "client_certificate": "Client certificate", "client_id": "Client ID",
 	"client_key": "Client key", "client_secret": "Client secret", "client_secret_env": "Client secret variable",
 	"connect_timeout": "Connect time-out", "fiscal_year_variant": "the fiscal year variant",
-	"lock_wait": "Wait for other programs", "number_range_objects": "Number range objects", "page_rows": "Page rows",
+	"lock_wait": "Wait for locks", "number_range_objects": "Number range objects", "page_rows": "Page rows",
 	"password_env": "Password variable", "read_module": "Read module",
 	"read_width": "Row width", "retry_days": "the days to retry", "retry_wait": "Retry wait", "scope": "Scopes",
-	"smart_extraction": "Smart Extraction", "timeout": "Call time-out", "tls_server_name": "TLS server name",
+	"smart_extraction": "Smart Extraction", "timeout": "Time-out", "tls_server_name": "TLS server name",
 	"token_url": "Token address", "url": "Address",
+
+	"ashost": "Application server", "mshost": "Message server", "msserv": "Message server port", "saprouter": "SAProuter",
+	"sdk_folder": "SDK folder", "snc_lib": "SNC library", "snc_myname": "Own SNC name", "snc_partnername": "SNC name",
+	"snc_qop": "SNC protection", "snc_sso": "Single sign-on", "sysid": "System ID", "sysnr": "Instance number",
+	"report_method": "Report method", "report_printer": "Job output device", "report_timeout": "Job time-out",
+
+	"certificate_host": "Name in the certificate", "drop_wait": "Wait for a drop", "file_rows": "Rows in a file",
+	"key_encrypted": "The key has a passphrase", "key_file": "Private key file", "passphrase_env": "Passphrase variable",
+	"retention": "Keep old versions", "tenant_id": "Tenant ID", "token_env": "Access token variable",
 
 	"demo_generation": "Generation", "demo_latency": "Latency", "demo_per_day": "Documents a day",
 	"demo_release": "Release", "demo_seed": "Seed", "demo_size": "Size", "demo_start": "Start",
