@@ -61,8 +61,16 @@ func (c *Client) Call(ctx context.Context, request Request) (*Reply, error) {
 	return c.callPatiently(ctx, request)
 }
 
-// Once runs a function module that may change something, and so is never repeated.
-func (c *Client) Once(ctx context.Context, request Request) (*Reply, error) {
+// Once runs a function module that may change something, and so is never repeated. It
+// has a session of its own: a report leaves values in one, which the next takes for defaults.
+func (c *Client) Once(ctx context.Context, request Request) (reply *Reply, err error) {
+	if c.CanHold() {
+		err = c.Hold(ctx, func(session Transport) (err error) {
+			reply, err = session.Call(ctx, request)
+			return err
+		})
+		return reply, err
+	}
 	if _, err := c.LogOn(ctx); err != nil {
 		return nil, err
 	}

@@ -34,6 +34,10 @@ type Holder interface {
 // ErrStateless means that the transport is no [Holder].
 var ErrStateless = errors.New("this transport starts a new session for each call")
 
+// ErrNoParameter means that a module's interface lacks a parameter of the request,
+// which was not sent. SAP's SOAP service passes over such a parameter instead.
+var ErrNoParameter = errors.New("it has no parameter")
+
 // ErrPassing marks a fault that may be gone at the next try.
 var ErrPassing = gate.ErrPassing
 

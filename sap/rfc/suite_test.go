@@ -287,7 +287,8 @@ func TestOnlyAHeldConnectionKeepsItsSession(t *testing.T) {
 
 func TestAnIdleConnectionThatSAPClosedIsReplaced(t *testing.T) {
 	server := start(t, demo.Options{})
-	client := clientOf(openSDK(t, server, usual))
+	transport := openSDK(t, server, usual)
+	client := clientOf(transport)
 	_, err := client.Call(t.Context(), echo)
 	must(t, err)
 	server.EndConnections()
@@ -295,10 +296,21 @@ func TestAnIdleConnectionThatSAPClosedIsReplaced(t *testing.T) {
 	must(t, err)
 
 	server.EndConnections()
-	time.Sleep(600 * time.Millisecond) // after which even a call that is never repeated gets through
-	_, err = client.Once(t.Context(), echo)
+	time.Sleep(600 * time.Millisecond) // after which the transport notices by itself
+	_, err = transport.Call(t.Context(), echo)
 	must(t, err)
 	same(t, "logons", server.Stats().Logons, 3)
+}
+
+func TestACallThatChangesSomethingSharesNoSession(t *testing.T) {
+	overBoth(t, func(t *testing.T, open opener) {
+		client := clientOf(open(t, start(t, demo.Options{}), usual))
+		for _, call := range []func(context.Context, rfc.Request) (*rfc.Reply, error){client.Call, client.Once, client.Once, client.Call} {
+			reply, err := call(t.Context(), echo)
+			must(t, err)
+			same(t, "calls in the session", reply.Params["CALLS"], "1")
+		}
+	})
 }
 
 // A cancel may come before, during or after the library's call. The stand-in

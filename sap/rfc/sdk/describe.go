@@ -39,7 +39,7 @@ type parameter struct {
 func (m *module) input(name string, fits func(parameter) bool) (parameter, error) {
 	i := slices.IndexFunc(m.parameters, func(p parameter) bool { return p.name == name && fits(p) })
 	if i < 0 {
-		return parameter{}, fmt.Errorf("it has no parameter %s of this kind", name)
+		return parameter{}, fmt.Errorf("%w %s of this kind", rfc.ErrNoParameter, name)
 	}
 	return m.parameters[i], nil
 }
