@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -28,6 +29,8 @@ var Directory = &connect.Directory{Name: "SAP Logon", Find: find, Read: read}
 const (
 	maxBytes = 32 << 20
 	maxFiles = 100
+	// globalFile holds the message servers and routers of SAP GUI for Windows.
+	globalFile = "SAPUILandscapeGlobal.xml"
 )
 
 // find knows the places of SAP GUI for Windows, and of SAP GUI for Java elsewhere.
@@ -70,12 +73,17 @@ type reader struct {
 	landscape
 	files    []string
 	warnings []string
+	// incomplete is set once an included file could not be read.
+	incomplete bool
 }
 
 func read(path string) (connect.Listing, error) {
 	var r reader
 	if err := r.add(path); err != nil {
 		return connect.Listing{}, err
+	}
+	if r.incomplete {
+		r.addCopies(filepath.Join(filepath.Dir(r.files[0]), "..", "LogonServerConfigCache"))
 	}
 	systems := r.systems()
 	return connect.Listing{Systems: systems, Warnings: r.warnings}, nil
@@ -100,15 +108,38 @@ func (r *reader) add(path string) error {
 	}
 	r.Services, r.Servers, r.Routers = append(r.Services, l.Services...), append(r.Servers, l.Servers...), append(r.Routers, l.Routers...)
 	for _, i := range l.Includes {
-		included, err := i.path(filepath.Dir(path))
-		if err == nil {
-			err = r.add(included)
-		}
-		if err != nil {
-			r.warn("the systems of an included file are left out: %v", err)
+		if err := r.include(i, filepath.Dir(path)); err != nil {
+			r.incomplete = true
+			r.warn("an included file is not read: %v", err)
 		}
 	}
 	return nil
+}
+
+// include also looks in the including file's folder, since SAP Logon names the file
+// beside its own by a full path, which is wrong once both are copied.
+func (r *reader) include(i include, folder string) error {
+	path, err := i.path(folder)
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(path); err != nil && strings.EqualFold(filepath.Base(path), globalFile) {
+		path = filepath.Join(folder, filepath.Base(path))
+	}
+	return r.add(path)
+}
+
+// addCopies reads the copies that SAP Logon keeps of a company's central files.
+func (r *reader) addCopies(folder string) {
+	copies, _ := fs.Glob(os.DirFS(folder), "*.xml") // which fails only for a bad pattern
+	for _, name := range copies {
+		path := filepath.Join(folder, name)
+		if err := r.add(path); err != nil {
+			r.warn("SAP Logon's copy of a central file is not read: %v", err)
+		} else {
+			r.warn("SAP Logon's copy of a central file is read, which may be out of date: %s", path)
+		}
+	}
 }
 
 var (

@@ -1,6 +1,7 @@
 package saplogon_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -71,6 +72,32 @@ func TestEveryWayToASystem(t *testing.T) {
 	}
 	if strings.Contains(fmt.Sprint(listing), "secret") {
 		t.Errorf("a password is in %v", listing)
+	}
+}
+
+func TestAWindowsProfileThatWasCopied(t *testing.T) {
+	common := filepath.Join(t.TempDir(), "Common")
+	cache := filepath.Join(common, "..", "LogonServerConfigCache")
+	if err := errors.Join(os.Mkdir(common, 0o777), os.Mkdir(cache, 0o777)); err != nil {
+		t.Fatal(err)
+	}
+	write(t, common, "SAPUILandscapeGlobal.xml", `<Landscape><Messageservers><Messageserver uuid="m" name="PRD" host="ms" port="3600"/></Messageservers></Landscape>`)
+	write(t, cache, "0a1b.xml", `<Landscape><Services><Service type="SAPGUI" name="Central" systemid="CEN" server="cen:3200"/></Services></Landscape>`)
+	listing := read(t, write(t, common, "SAPUILandscape.xml", `<Landscape><Includes>
+		<Include url="file:///C:/Users/gone/AppData/Roaming/SAP/Common/SAPUILandscapeGlobal.xml" index="0" description="SAP reserved"/>
+		<Include url="https://intranet.invalid/all.xml" index="1"/></Includes><Services>
+		<Service type="SAPGUI" name="Group" systemid="   " msid="m" server="PUBLIC"/>
+		<Service type="SAPGUI" name="Server" systemid="PRD" mode="1" msid="m" server="app2:3202"/>
+		<Service type="SAPGUI" name="Test" systemid="TST" mode="1" msid="removed" server="tst:3200"/></Services></Landscape>`))
+	var got []string
+	for _, s := range listing.Systems {
+		got = append(got, s.Name+" "+s.Address)
+	}
+	if diff := cmp.Diff([]string{"CEN cen, instance 00", "PRD ms, group PUBLIC", "PRD app2, instance 02", "TST tst, instance 00"}, got); diff != "" {
+		t.Error(diff)
+	}
+	if len(listing.Warnings) != 2 || !strings.Contains(listing.Warnings[1], "may be out of date") {
+		t.Errorf("the warnings are %q", listing.Warnings)
 	}
 }
 

@@ -65,17 +65,19 @@ var dispatcher = regexp.MustCompile(`(?i)^(.+)(?::|/S/)(?:32|sapdp)(\d\d)$`)
 
 func (r *reader) system(s service) (connect.Listed, error) {
 	values := connect.Values{"transport": "sdk", "client": s.Client, "user": s.User}
+	var server messageServer
+	if i := slices.IndexFunc(r.Servers, func(m messageServer) bool { return m.ID == s.ServerID }); i >= 0 && s.ServerID != "" {
+		server = r.Servers[i]
+	}
+	s.SystemID = cmp.Or(strings.TrimSpace(s.SystemID), strings.TrimSpace(server.SystemID))
+	s.RouterID = cmp.Or(s.RouterID, server.RouterID)
 	switch m := dispatcher.FindStringSubmatch(strings.TrimSpace(s.Server)); {
-	case s.ServerID != "":
-		i := slices.IndexFunc(r.Servers, func(m messageServer) bool { return m.ID == s.ServerID })
-		if i < 0 || r.Servers[i].Host == "" {
-			return connect.Listed{}, errors.New("its message server is not in the files that were read")
-		}
-		server := r.Servers[i]
-		s.SystemID, s.RouterID = cmp.Or(s.SystemID, server.SystemID), cmp.Or(s.RouterID, server.RouterID)
-		values["mshost"], values["msserv"], values["sysid"], values["group"] = server.Host, server.Port, s.SystemID, s.Server
-	case m != nil:
+	case m != nil: // even beside a message server, from whose list it was chosen
 		values["ashost"], values["sysnr"] = m[1], m[2]
+	case server.Host != "":
+		values["mshost"], values["msserv"], values["sysid"], values["group"] = server.Host, server.Port, s.SystemID, s.Server
+	case s.ServerID != "":
+		return connect.Listed{}, errors.New("its message server is not in the files that were read")
 	default:
 		return connect.Listed{}, errors.New("it has no server with a port from 3200 to 3299")
 	}
