@@ -2,7 +2,9 @@ package list
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -70,6 +72,26 @@ func (l line) wording() string {
 		}
 		return r
 	}, l.text)
+}
+
+var (
+	timeOfDay = regexp.MustCompile(`\d\d:\d\d:\d\d`)
+	numeral   = regexp.MustCompile(`\d+`)
+)
+
+// follows reports whether a title is the last page's, but for the time and the next page number.
+// Any other number, such as a company code, says something of the rows under it.
+func (l line) follows(last line) bool {
+	numerals := func(l line) []string { return numeral.FindAllString(timeOfDay.ReplaceAllString(l.text, ""), -1) }
+	turned := false
+	return slices.EqualFunc(numerals(last), numerals(l), func(before, now string) bool {
+		page, _ := strconv.Atoi(before) // or too long for a page number
+		if before != now && !turned && now == strconv.Itoa(page+1) {
+			turned = true
+			return true
+		}
+		return before == now
+	})
 }
 
 // noDataTexts are what ALV prints in place of rows.

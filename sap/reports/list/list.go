@@ -20,11 +20,15 @@ func Parse(text []string, format Format) (connect.ReportOutput, error) {
 	if err != nil {
 		return connect.ReportOutput{}, err
 	}
-	if err := t.dropTotals(format, stated); err != nil {
+	if err := t.dropTotals(format, stated.rows); err != nil {
 		return connect.ReportOutput{}, err
 	}
-	if stated != unstated && stated != len(t.rows) {
-		return connect.ReportOutput{}, fmt.Errorf("the list says that it has %d rows, but %d were found in it", stated, len(t.rows))
+	if stated.rows != unstated && stated.rows != len(t.rows) {
+		return connect.ReportOutput{}, fmt.Errorf("the list says that it has %d rows, but %d were found in it", stated.rows, len(t.rows))
+	}
+	if stated.hidden > 0 {
+		t.warnings = append(t.warnings, fmt.Sprintf("a filter in the report's ALV layout hides %d of its %d rows, which the result lacks: "+
+			"to get them, choose a variant with another layout", stated.hidden, stated.hidden+stated.rows))
 	}
 	return t.typed(format)
 }

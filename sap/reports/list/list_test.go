@@ -65,7 +65,14 @@ func TestListsThatAreRead(t *testing.T) {
 		"footer":          {"=~|A|B|~_~|a|b|~=~End", `A text a / B text b / text outside the list's table is left out, first in line 6: "End"`},
 		"count decides": {"=~|Data statistics|Number of|~|Records passed |        3|~|Filtered out   |        1|~=~" +
 			"=~|A                 |B|   N|~_~|a                 |x|  1 |~|b                 |y|  3 |~_~|*                 | |  2 |~=",
-			"A text a;b / B text x;y / N decimal 1;3"},
+			"A text a;b / B text x;y / N decimal 1;3 / a filter in the report's ALV layout hides 1 of its 3 rows, which the result lacks: " +
+				"to get them, choose a variant with another layout"},
+		"count proves a row": {"=~|Data statistics|Number of|~|Records passed |        2|~=~" +
+			"=~|A                 |B|   N|~_~|a                 |x|  1 |~|Total SA          | |  1 |~_~|*                 | |  2 |~=",
+			"A text a;Total SA / B text x; / N decimal 1;1"},
+		"next page": {"10:59:59 9~=~|A    |B   |~_~|a    |b   |~=~11:00:00 10~=~|A    |B   |~_~|c    |d   |~=", "A text a;c / B text b;d"},
+		"company in the title": {"Co 1000 1~=~|A   |B  |~_~|a   |b  |~=~Co 2000 2~=~|A   |B  |~_~|c   |d  |~=",
+			`A text a;c / B text b;d / the pages' titles differ, and no column tells under which a row stood; first in line 7: "Co 2000 2"`},
 	} {
 		if got, _ := parse(c[0]); got != c[1] {
 			t.Errorf("%s:\n got %q\nwant %q", name, got, c[1])

@@ -16,9 +16,16 @@ var (
 	rowCounts = map[string]int{"Records passed": 1, "Übergebene Sätze": 1, "Filtered out": -1, "Ausgefiltert": -1}
 )
 
-// cutStatistics removes the boxes, and returns the number of rows that they state.
-func cutStatistics(lines []line) (rest []line, stated int, err error) {
-	stated, inBox := unstated, false
+// statistics is what a list says of itself.
+type statistics struct {
+	rows int
+	// hidden counts the rows that the report found, and the layout's filter kept out of the list.
+	hidden int
+}
+
+// cutStatistics removes the boxes, and returns what they state.
+func cutStatistics(lines []line) (rest []line, stated statistics, err error) {
+	stated, inBox := statistics{rows: unstated}, false
 	for i, l := range lines {
 		label, value, _ := strings.Cut(strings.Trim(l.text, "|"), "|")
 		label = strings.TrimSpace(label)
@@ -35,9 +42,11 @@ func cutStatistics(lines []line) (rest []line, stated int, err error) {
 		} else if sign := rowCounts[label]; sign != 0 {
 			n, err := strconv.Atoi(strings.NewReplacer(".", "", ",", "", " ", "").Replace(value))
 			if err != nil {
-				return nil, 0, l.fail("does not give a number of rows")
+				return nil, stated, l.fail("does not give a number of rows")
 			}
-			stated = max(stated, 0) + sign*n
+			if stated.rows = max(stated.rows, 0) + sign*n; sign < 0 {
+				stated.hidden += n
+			}
 		}
 	}
 	return rest, stated, nil

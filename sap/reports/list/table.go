@@ -17,8 +17,8 @@ type reader struct {
 	lines   []line
 	heading int
 	grid    grid
-	// titles holds the wording of the lines above the first heading.
-	titles map[string]bool
+	// titles holds the lines above the first heading by their wording, each as it last stood.
+	titles map[string]line
 	// lastRow and lastHeading are positions in lines.
 	lastRow, lastHeading int
 	// outside counts the lines of text since the last heading.
@@ -33,7 +33,7 @@ func readTable(lines []line) (*table, error) {
 		}
 		return nil, fmt.Errorf("%w: its list has no columns framed by |, as ALV prints them", connect.ErrNotTabular)
 	}
-	r := &reader{lines: lines, heading: heading, lastHeading: heading, titles: map[string]bool{}}
+	r := &reader{lines: lines, heading: heading, lastHeading: heading, titles: map[string]line{}}
 	if err := r.readTop(); err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (r *reader) readTop() error {
 		case l.shape == loose && strings.HasSuffix(l.text, "|"), l.shape == rule && r.at(i-1).shape != framed:
 			return l.fail("belongs to a table whose heading is damaged")
 		case l.shape == loose, l.shape == framed:
-			if r.titles[l.wording()], count = true, count+1; count > maxTitleLines {
+			if r.titles[l.wording()], count = l, count+1; count > maxTitleLines {
 				return l.notTabular("is more text than a title")
 			}
 		}
@@ -96,7 +96,7 @@ func (r *reader) read(i int) error {
 	switch {
 	case cells != nil:
 		return r.addRow(i, cells)
-	case l.shape == loose, r.titles[l.wording()]:
+	case l.shape == loose, r.isTitle(l):
 		return r.readText(i)
 	case r.at(i-1).shape == frame && r.at(i-2).shape != framed && r.at(i+1).divides() && strings.HasSuffix(l.text, "|"):
 		return l.notTabular("begins a second table")
@@ -153,11 +153,20 @@ func (r *reader) addRow(i int, cells []string) error {
 	return nil
 }
 
+func (r *reader) isTitle(l line) bool {
+	_, known := r.titles[l.wording()]
+	return known && l.wording() != ""
+}
+
 // readText passes over a page's title, and warns of other text outside the frame.
 func (r *reader) readText(i int) error {
 	l := r.lines[i]
 	switch r.outside++; {
-	case r.titles[l.wording()] && l.wording() != "":
+	case r.isTitle(l):
+		if !l.follows(r.titles[l.wording()]) && len(r.warnings) == 0 {
+			r.warnings = append(r.warnings, fmt.Sprintf("the pages' titles differ, and no column tells under which a row stood; first in line %d: %q", l.number, l.text))
+		}
+		r.titles[l.wording()] = l
 		return nil
 	case r.inPage(i), r.at(i-1).shape == rule, strings.Contains(l.text, "|"):
 		return l.fail(cutOff)
@@ -176,7 +185,7 @@ func (r *reader) checkEnd() error {
 	switch {
 	case r.lastHeading > max(r.lastRow, r.heading),
 		!slices.ContainsFunc(after, func(l line) bool { return l.shape == frame || l.saysNoData() }),
-		slices.ContainsFunc(after, func(l line) bool { return r.titles[l.wording()] && l.wording() != "" }):
+		slices.ContainsFunc(after, r.isTitle):
 		return last.fail("ends it before its table is closed")
 	}
 	return nil

@@ -47,8 +47,12 @@ type judge struct {
 func (t *table) dropTotals(format Format, stated int) error {
 	j := newJudge(t, format)
 	count := map[verdict]int{}
-	for i := range t.rows {
+	for i, r := range t.rows {
 		j.verdicts[i] = j.verdict(i)
+		// Only ALV states a number, and it gives its totals stars. That number then proves the row.
+		if j.verdicts[i] == isUnclear && stated != unstated && r.labelled() && r.stars() == 0 && !r.apart {
+			j.verdicts[i] = isData
+		}
 		count[j.verdicts[i]]++
 	}
 	if count[isUnclear] > 0 && stated != count[isData] {
