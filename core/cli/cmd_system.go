@@ -27,7 +27,7 @@ func (c *commands) testSystemCommand() *cobra.Command {
 		Use:   "test NAME",
 		Short: "Log on, and list the authorizations that the user lacks",
 		Long: "Log on, and list the authorizations that the user lacks, for the SAP administrator.\n" +
-			"It changes nothing in SAP, and fails if the project's Packages could not run.",
+			"It changes nothing in SAP, and fails if the project's Packages need one of them.",
 		Args: cobra.ExactArgs(1),
 		RunE: c.inProject(func(ctx context.Context, s session, args []string) error {
 			system, err := s.System(args[0])

@@ -1,5 +1,5 @@
 // Package diagnosis finds out what a user may do over RFC. It calls only modules
-// that change nothing, and reads no rows.
+// that change nothing, and reads no rows but SAP's own on the project's reports.
 package diagnosis
 
 import (

@@ -12,6 +12,7 @@ import (
 	"spile/core/connect"
 	"spile/sap/reports"
 	"spile/sap/rfc"
+	"spile/sap/tables"
 )
 
 // reports asks SAP about the modules instead of calling them, since they write jobs and logs.
@@ -19,7 +20,7 @@ func (v *visit) reports(ctx context.Context) error {
 	if len(v.needs.Reports) == 0 {
 		return nil
 	}
-	modules, supporting, err := v.Reports.Needs(ctx)
+	needs, err := v.Reports.Needs(ctx)
 	switch {
 	case ctx.Err() != nil, errors.Is(err, rfc.ErrPassing), errors.Is(err, connect.ErrLogonRefused):
 		return err
@@ -30,16 +31,18 @@ func (v *visit) reports(ctx context.Context) error {
 		v.note("Reports cannot run: %v.", err)
 		return nil
 	}
-	for _, table := range supporting {
+	for _, table := range needs.Tables {
 		if err := v.table(ctx, need{table: table, loss: cmp.Or(reportLosses[table], noReports)}); err != nil {
 			return err
 		}
 	}
-	_, byModule := modules[reports.Module]
-	v.fact("Reports", map[bool]string{true: "through " + reports.Module, false: "as background jobs"}[byModule])
+	v.fact("Reports", map[reports.Method]string{reports.ByModule: "through " + reports.Module, reports.ByJob: "as background jobs"}[needs.Method])
 	v.note("What a report checks for itself shows only when it runs: %s.", strings.Join(v.needs.Reports, ", "))
-	if err = v.reportModules(ctx, modules); err == nil && !byModule {
-		err = v.jobs(ctx)
+	if err = v.reportModules(ctx, needs.Modules); err == nil {
+		err = v.require(ctx, needs.Authorizations, noReports)
+	}
+	if err == nil {
+		err = v.starts(ctx, needs.Method)
 	}
 	if rfc.IsFault(err) {
 		v.note("The authorizations for reports could not be checked: %v.", err)
@@ -64,12 +67,34 @@ func (v *visit) reportModules(ctx context.Context, modules map[string]string) er
 	return nil
 }
 
-func (v *visit) jobs(ctx context.Context) error {
-	for _, o := range jobObjects {
-		if allowed, err := v.may(ctx, o.object, o.pairs...); err != nil {
+// starts checks what each report needs for itself.
+func (v *visit) starts(ctx context.Context, method reports.Method) error {
+	for _, name := range v.needs.Reports {
+		needed, err := v.Reports.ToStart(ctx, name, method)
+		switch {
+		case errors.Is(err, connect.ErrNoReport), tables.Lacking(err):
+			v.note("%s could not be checked: %v.", name, err)
+		case err != nil:
+			return err
+		default:
+			if err := v.require(ctx, needed, loss{"the report " + name + " cannot run", true}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (v *visit) require(ctx context.Context, needed []reports.Authorization, l loss) error {
+	for _, a := range needed {
+		if allowed, err := v.may(ctx, a.Object, a.Pairs...); err != nil {
 			return err
 		} else if !allowed {
-			v.lacks(noReports.of(o.object, strings.Join(o.pairs, " ")))
+			var values []string
+			for pair := range slices.Chunk(a.Pairs, 2) {
+				values = append(values, strings.Join(pair, " "))
+			}
+			v.lacks(l.of(a.Object, strings.Join(values, ", ")))
 		}
 	}
 	return nil

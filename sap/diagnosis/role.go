@@ -78,12 +78,3 @@ var (
 		"TSTCT": noTexts, "TRDIRT": noTexts, "VARIT": noTexts, "VARID": {without: "a report's variants are not listed"},
 	}
 )
-
-// jobObjects are the authorizations that a background job needs, as pairs of field and value.
-var jobObjects = []struct {
-	object string
-	pairs  []string
-}{
-	{"S_XMI_PROD", []string{"INTERFACE", "XBP"}},
-	{"S_BTCH_JOB", []string{"JOBACTION", "RELE"}},
-}

@@ -62,6 +62,22 @@ func TestAFinishedJobIsReadAgainAfterALostConnection(t *testing.T) {
 	}
 }
 
+func TestAJobOutlastsALostConnection(t *testing.T) {
+	var started atomic.Bool
+	var looks atomic.Int32
+	s := open(t, "sdk", reports.ByJob, demo.Options{Fault: func(call demo.Call) demo.Fault {
+		if call.Module == startJob {
+			started.Store(true)
+		} else if started.Load() && call.Table == "TBTCO" && looks.Add(1) <= 3 {
+			return demo.DropConnection
+		}
+		return demo.NoFault
+	}}, "retries", "0")
+	if rows := s.rows("ZPOLIST_DE", ""); rows.Len() == 0 || s.jobs() != "F" {
+		t.Errorf("got %d rows and the jobs %q", rows.Len(), s.jobs())
+	}
+}
+
 func TestAStoppedRunRemovesItsJob(t *testing.T) {
 	t.Run("cancelled", func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())

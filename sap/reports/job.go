@@ -75,7 +75,8 @@ func (j *job) start(ctx context.Context, program string, s submission) error {
 	})
 }
 
-// wait watches TBTCO, since SAP logs every call of XBP.
+// wait watches TBTCO, since SAP logs every call of XBP. It outlasts a lost connection,
+// since giving up would abort a report that cannot be repeated.
 func (j *job) wait(ctx context.Context) error {
 	var timeout <-chan time.Time
 	if j.options.Timeout > 0 {
@@ -89,10 +90,11 @@ func (j *job) wait(ctx context.Context) error {
 			return fmt.Errorf("%s did not end within %s: select less, or raise report_timeout", j, j.options.Timeout)
 		case <-time.After(pause):
 		}
-		if err := j.look(ctx); err != nil {
+		switch err := j.look(ctx); {
+		case errors.Is(err, rfc.ErrPassing):
+		case err != nil:
 			return err
-		}
-		if j.status == "" {
+		case j.status == "":
 			j.count = ""
 			return errors.New("its job was deleted in SAP before it ended")
 		}

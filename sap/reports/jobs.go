@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"spile/core/connect"
@@ -61,21 +64,55 @@ func (jobs) submission(v values) (submission, error) {
 	case v.variant != "" && len(v.filtered) == 0:
 		s.variant = v.variant
 		return s, nil
-	case v.base == nil:
-		return s, errors.New("SAP does not tell the report's defaults, without which a job may do something else than the report " +
-			"does for people: choose a variant, or install " + Module)
 	case v.variant != "":
 		s.warnings = []string{"with filters, a job gets only the values of the variant " + v.variant + ", and not its dynamic selections"}
 	}
-	for name, options := range v.base {
-		for _, o := range options {
-			if v.filtered[name] == nil && max(data.Width(strings.TrimSpace(o.low)), data.Width(strings.TrimSpace(o.high))) >= valueLength {
-				return s, fmt.Errorf("SAP may have cut the value %q of %s: choose a variant without filters, or install %s", o.low, name, Module)
-			}
+	for _, p := range v.parameters {
+		switch filtered := v.filtered[p.Name]; {
+		case filtered == nil && v.base == nil:
+			return s, fmt.Errorf("SAP does not tell the default of %s, without which a job may do something else than the report "+
+				"does for people: choose a variant, or install %s", p.Name, Module)
+		case filtered == nil:
+		case p.Kind == data.Text && p.Length == 0 && slices.ContainsFunc(filtered, func(o option) bool { return data.AllDigits(o.low) }):
+			s.warnings = append(s.warnings, "SAP does not tell whether "+p.Name+" has leading zeros: give its filter the values as they are stored")
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.base)) {
+		if v.filtered[name] != nil {
+			continue
+		}
+		if err := checkCopy(screen{parameters: v.parameters}.parameter(name), v.base[name]); err != nil {
+			return s, fmt.Errorf("the value of %s cannot be passed on to a job, since %w: choose a variant without filters, or install %s", name, err, Module)
 		}
 	}
 	s.selection = v.all().table(v.parameters)
 	return s, nil
+}
+
+// storedSpellings holds the kinds whose values people see in another spelling.
+var storedSpellings = map[data.Kind]*regexp.Regexp{
+	data.Date: regexp.MustCompile(`^\d{8}$`), data.Time: regexp.MustCompile(`^\d{6}$`), data.Integer: regexp.MustCompile(`^-?\d+-?$`),
+	data.Decimal: plainNumber, data.DecFloat: plainNumber,
+}
+
+var plainNumber = regexp.MustCompile(`^-?\d+(\.\d+)?-?$`)
+
+// checkCopy refuses options that came from SAP and would select something else if they
+// were sent back. p is nil for a parameter that is not on the screen.
+func checkCopy(p *connect.ReportParameter, options []option) error {
+	for _, o := range options {
+		for _, value := range []string{strings.TrimSpace(o.low), strings.TrimSpace(o.high)} {
+			switch {
+			case data.Width(value) >= valueLength:
+				return fmt.Errorf("SAP may have cut %q", value)
+			case p == nil, value == "", o.operator == "CP", o.operator == "NP":
+			case storedSpellings[p.Kind] != nil && !storedSpellings[p.Kind].MatchString(value),
+				p.Kind == data.Text && !p.PadVaries && data.AllDigits(value) && len(value) < p.ZeroPad:
+				return fmt.Errorf("SAP gives %q as it is shown, and not as it is stored", value)
+			}
+		}
+	}
+	return nil
 }
 
 // run holds a slot only for each few calls, and none while the job runs.

@@ -118,17 +118,6 @@ func TestRangesAreThoseThatPeopleWouldEnter(t *testing.T) {
 	}
 }
 
-func TestAJobDoesNotRunOnValuesThatAreInDoubt(t *testing.T) {
-	for want, base := range map[string]selection{
-		"does not tell the report's defaults": nil,
-		"may have cut":                        {"P_FILE": {{include, "EQ", strings.Repeat("x", valueLength), ""}}},
-	} {
-		if _, err := (jobs{}).submission(values{base: base}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
-	}
-}
-
 func TestTheModulesCells(t *testing.T) {
 	fields := rfc.Table{
 		"FIELDNAME": {"A", "B", "C", "D", "E", "F"}, "DATATYPE": {"CHAR", "CURR", "DATS", "FLTP", "UTCL", "TIMS"},

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"spile/core/connect"
@@ -142,26 +141,6 @@ func (r *Runner) prepare(ctx context.Context, run connect.ReportRun) (way, value
 	}
 	s, err := w.submission(v)
 	return w, v, s, err
-}
-
-// Needs returns the function modules, each with its group, and the tables that reports
-// use on this system. It fails if they cannot run there at all.
-func (r *Runner) Needs(ctx context.Context) (modules map[string]string, supporting []string, err error) {
-	w, err := r.way(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	modules = map[string]string{variantModule: "SVAR"}
-	supporting = []string{"TSTC", "TSTCP", "TSTCT", "TRDIR", "TRDIRT", "VARID", "VARIT"}
-	if _, ok := w.(module); ok {
-		modules[Module] = "ZSPILE"
-		return modules, supporting, nil
-	}
-	modules[xmiLogon], modules[xmiLogoff] = "SXMI", "SXMI"
-	for _, name := range []string{xbpScreen, xbpOpen, xbpAddStep, xbpStart, xbpSpool, xbpLog, xbpAbort, xbpDelete} {
-		modules[name] = "SXBP"
-	}
-	return modules, slices.Concat(supporting, []string{"TBTCO", "USR01"}), nil
 }
 
 var _ connect.Reports = (*Runner)(nil)

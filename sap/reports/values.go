@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -70,16 +71,22 @@ func filter(s screen, run connect.ReportRun) (selection, error) {
 	return filtered, nil
 }
 
-// variant returns a variant's values in their internal spelling.
+// variant returns a variant's values. They are in their internal spelling only where
+// SAP takes MOVE_OR_WRITE, and otherwise as the user would see them.
 func (r *Runner) variant(ctx context.Context, program, name string) (selection, error) {
 	missing := fmt.Errorf("%s has no variant %s in this system", program, name)
 	if data.Width(name) > variantLength {
 		return nil, missing
 	}
-	reply, err := r.client.Call(ctx, rfc.Request{
+	request := rfc.Request{
 		Module: variantModule, Params: rfc.Record{"REPORT": program, "VARIANT": name, "MOVE_OR_WRITE": "M"},
 		Tables: map[string]rfc.Table{"VALUTAB": nil},
-	})
+	}
+	reply, err := r.client.Call(ctx, request)
+	if errors.Is(err, rfc.ErrNoParameter) {
+		delete(request.Params, "MOVE_OR_WRITE")
+		reply, err = r.client.Call(ctx, request)
+	}
 	if rfc.Raised(err, "VARIANT_NON_EXISTENT") {
 		return nil, missing
 	} else if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"spile/core/connect"
 	"spile/sap/demo"
+	"spile/sap/demo/world"
 	"spile/sap/reports"
 	"spile/sap/rfc/sdk/sdktest"
 )
@@ -28,7 +29,7 @@ func diagnose(t *testing.T, transport string, options demo.Options, needs connec
 			t.Errorf("the diagnosis called %s", module)
 		}
 	}
-	if stats.RowsSent > 0 || transport == "http" && stats.Logons != 1 {
+	if stats.RowsSent > 10*len(needs.Reports) || transport == "http" && stats.Logons != 1 {
 		t.Errorf("the diagnosis read %d rows, and logged on %d times", stats.RowsSent, stats.Logons)
 	}
 	return d
@@ -89,10 +90,26 @@ func TestDiagnosisOfReports(t *testing.T) {
 		{"sdk", byJob, nil, "Reports: as background jobs\n\nNo authorization was found missing"},
 		{"sdk", byJob, []string{"TBTCO"}, "required:\n- S_TABU_NAM with ACTVT 03, TABLE TBTCO"},
 		{"sdk", byJob, []string{"BAPI_XBP_JOB_OPEN"}, "RFC_NAME SXBP (or FUNC, BAPI_XBP_JOB_OPEN)"},
-		{"sdk", byJob, []string{"S_XMI_PROD"}, "S_XMI_PROD with INTERFACE XBP"},
+		{"sdk", byJob, []string{"S_XMI_PROD"}, "S_XMI_PROD with EXTCOMPANY SPILE, EXTPRODUCT SPILE, INTERFACE XBP"},
+		{"http", nil, []string{"ZGLBAL"}, "required:\n- S_TCODE with TCD ZGLBAL. Without it the report ZGLBAL cannot run"},
+		{"http", nil, []string{"TSTC"}, "required:\n- S_TABU_NAM with ACTVT 03, TABLE TSTC"},
 		{"sdk", byJob, []string{"AUTHORITY_CHECK"}, "The authorizations for reports could not be checked"},
 	} {
 		want(t, diagnose(t, c.transport, demo.Options{Missing: c.missing, Denied: c.denied}, needs).Text(), c.want)
+	}
+}
+
+func TestDiagnosisNamesAProgramsAuthorizationGroup(t *testing.T) {
+	programs := world.Table{
+		Name:   "TRDIR",
+		Fields: []world.Field{{Name: "NAME", Type: "CHAR", Length: 40, Key: true}, {Name: "SUBC", Type: "CHAR", Length: 1}, {Name: "SECU", Type: "CHAR", Length: 8}},
+		Rows:   func() []world.Row { return []world.Row{{"ZGUARDED", "1", "F_001"}} },
+	}
+	for action, missing := range map[string][]string{"SUBMIT": nil, "BTCSUBMIT": {reports.Module}} {
+		options := demo.Options{Tables: []world.Table{programs}, Missing: missing, Denied: []string{"F_001"}}
+		text := diagnose(t, "sdk", options, connect.Needs{Reports: []string{"ZGONE", "ZGUARDED"}}).Text()
+		want(t, text, "required:\n- S_PROGRAM with P_GROUP F_001, P_ACTION "+action)
+		want(t, text, `SAP has no transaction or program "ZGONE"`)
 	}
 }
 
