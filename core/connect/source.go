@@ -71,13 +71,17 @@ type Reader interface {
 	Read(ctx context.Context, part Cursor, spare int) (Page, error)
 }
 
-// Cursor is the unread rest of a part. Only its reader can make sense of it.
+// Cursor is the unread rest of a part. Any reader of the same query can go on
+// from it, also in a later run, unless its page is Fleeting.
 type Cursor string
 
 // Page is some rows, perhaps none, and the parts that are left after them.
 type Page struct {
 	Rows data.Batch
 	Rest []Cursor
+	// Fleeting is set where only this reader can go on from Rest. No other
+	// reader then gives the same cursors.
+	Fleeting bool
 	// Deleted holds the key columns of rows that are gone, where a query has a
 	// token. Rows are whole even then. A page has each key once, in Rows or in
 	// Deleted, and a later page stands over an earlier one.

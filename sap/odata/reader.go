@@ -2,9 +2,7 @@ package odata
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"strconv"
 	"sync"
 
 	"spile/core/connect"
@@ -27,7 +25,6 @@ type reader struct {
 	mu sync.Mutex
 	// walks holds the reads that are between two pages.
 	walks map[connect.Cursor]*walk
-	pages int
 }
 
 // Parts implements [connect.Reader].
@@ -40,9 +37,9 @@ func (r *reader) Parts() []connect.Cursor {
 
 // Read implements [connect.Reader].
 func (r *reader) Read(ctx context.Context, part connect.Cursor, _ int) (connect.Page, error) {
-	w := r.resume(part)
-	if w == nil {
-		return connect.Page{}, errors.New("this page has been read already")
+	w, err := r.resume(part)
+	if err != nil {
+		return connect.Page{}, err
 	}
 	p, err := w.next(ctx)
 	if err != nil {
@@ -52,26 +49,29 @@ func (r *reader) Read(ctx context.Context, part connect.Cursor, _ int) (connect.
 	w.checkFilters(page.Rows)
 	page.Token, page.Warnings, w.warnings = w.token, w.warnings, nil
 	if len(w.left) > 0 {
-		page.Rest = []connect.Cursor{r.suspend(w)}
+		page.Rest, page.Fleeting = []connect.Cursor{r.suspend(w)}, !w.lasts()
 	}
 	return page, nil
 }
 
-func (r *reader) resume(part connect.Cursor) *walk {
-	if part == start {
-		return &walk{reader: r, left: slices.Clone(r.targets), unchecked: newChecks(r.plan.Exact)}
-	}
+func (r *reader) resume(part connect.Cursor) (*walk, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	defer delete(r.walks, part)
-	return r.walks[part]
+	if w, ok := r.walks[part]; ok {
+		delete(r.walks, part)
+		return w, nil
+	}
+	w := &walk{reader: r, left: slices.Clone(r.targets), unchecked: newChecks(r.plan.Exact)}
+	if part == start {
+		return w, nil
+	}
+	return w, w.goTo(part)
 }
 
 func (r *reader) suspend(w *walk) connect.Cursor {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.pages++
-	part := connect.Cursor(strconv.Itoa(r.pages))
+	part := w.cursor()
 	r.walks[part] = w
 	return part
 }

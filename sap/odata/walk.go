@@ -20,8 +20,11 @@ import (
 type walk struct {
 	*reader
 	// left starts with the target that is being read, for which begun is set.
-	left    []target
-	begun   bool
+	left  []target
+	begun bool
+	// improvised is set once left has other targets than the reader's.
+	improvised bool
+
 	pager   pager
 	repeats repeats
 	decoder *decoder
@@ -226,7 +229,7 @@ func (w *walk) recover(cause error) error {
 		return w.trackingError(cause)
 	case tooLong && w.pager.total == 0 && halves != nil && !w.whole():
 		w.left = slices.Insert(w.left, 0, w.left[0])
-		w.left[0].filter, w.left[1].filter, w.begun = halves[0], halves[1], false
+		w.left[0].filter, w.left[1].filter, w.begun, w.improvised = halves[0], halves[1], false, true
 		return nil
 	case (tooLong || refused || errors.Is(cause, errMoved)) && w.pager.retreat(cause):
 		w.beginWindow()
@@ -253,7 +256,7 @@ func (w *walk) dropFilters(cause error) bool {
 	if err != nil {
 		return false
 	}
-	w.left, w.begun, w.unchecked = left, false, newChecks(plan.Exact)
+	w.left, w.begun, w.improvised, w.unchecked = left, false, true, newChecks(plan.Exact)
 	w.warn("SAP refused the filter, so Spile reads more rows and filters them itself: %v", cause)
 	return true
 }

@@ -44,8 +44,8 @@ type reader struct {
 // and one part of Smart Extraction, within one range of keys.
 type part struct {
 	From, To  int
-	Smart     int
-	Low, High bound `json:",omitempty"`
+	Smart     clause `json:",omitempty"`
+	Low, High bound  `json:",omitempty"`
 	// Rows replaces the page size where a page had no bound to end at.
 	Rows int `json:",omitempty"`
 	// Tried is the depth of key to which the part is known not to split.
@@ -105,7 +105,7 @@ func (r *reader) Parts() []connect.Cursor {
 	var parts []part
 	for _, chunk := range r.selection.chunks(0, len(r.selection.driver.terms), startBudget) {
 		for smart := range len(r.smart.cuts) + 1 {
-			parts = append(parts, part{From: chunk[0], To: chunk[1], Smart: smart})
+			parts = append(parts, part{From: chunk[0], To: chunk[1], Smart: r.smart.part(smart)})
 		}
 	}
 	return cursors(parts...)
@@ -126,7 +126,7 @@ func (r *reader) Read(ctx context.Context, cursor connect.Cursor, spare int) (co
 		return connect.Page{Rest: cursors(parts...)}, nil
 	}
 	where, literals := r.selection.where(p.From, p.To, budget)
-	pg := pager{reader: r, where: and(where, r.smart.part(p.Smart)), limit: max(p.Rows, pageRows)}
+	pg := pager{reader: r, where: and(where, p.Smart), limit: max(p.Rows, pageRows)}
 	rows, rest, err := pg.read(ctx, p, spare)
 	fault, refused := errors.AsType[*rfc.Fault](err)
 	switch {
