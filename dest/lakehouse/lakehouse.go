@@ -85,6 +85,9 @@ func inTable(table string, err error) error {
 	return nil
 }
 
+// InspectCounts implements [connect.Reckoner]: the count is that of the files in the table's log.
+func (*Destination) InspectCounts() bool { return true }
+
 // Inspect implements [connect.Destination].
 func (d *Destination) Inspect(ctx context.Context, at connect.Location, tables []string) (map[string]connect.Stored, error) {
 	stored := map[string]connect.Stored{}

@@ -99,3 +99,6 @@ func (d *destination) Inspect(ctx context.Context, at connect.Location, tables [
 	}
 	return stored, nil
 }
+
+// InspectCounts implements [connect.Reckoner]: the count is only that of the last receipt.
+func (*destination) InspectCounts() bool { return false }

@@ -29,7 +29,7 @@ type database struct {
 	litter []string
 }
 
-// enter implements [sqldest.Destination.Enter].
+// enter implements [sqldest.Enter].
 func (a *account) enter(ctx context.Context, name string, create bool) (sqldest.Database, error) {
 	db, err := a.open(ctx)
 	if err != nil {

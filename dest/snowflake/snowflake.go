@@ -63,7 +63,7 @@ var Connector = connect.Connector[connect.Destination]{
 		if err != nil {
 			return nil, fmt.Errorf("destination %s: %w", config.Name, err)
 		}
-		return &destination{sqldest.Destination{Dialect: dialect{}, Enter: a.enter}, a}, nil
+		return &destination{sqldest.Destination{Dialect: dialect{}, Enter: sqldest.UntilRefused(a.enter)}, a}, nil
 	},
 }
 

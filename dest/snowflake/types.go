@@ -45,10 +45,8 @@ func (d dialect) ReadType(listed sqldest.Listed) sqldest.Type {
 		return sqldest.Type{Kind: data.Boolean}
 	case "DATE":
 		return sqldest.Type{Kind: data.Date}
-	case "TIME":
-		if listed.Fractions >= timeDecimals {
-			return sqldest.Type{Kind: data.Time}
-		}
+	case "TIME": // Snowflake does not promise to list its decimals
+		return sqldest.Type{Kind: data.Time}
 	}
 	return sqldest.Type{}
 }

@@ -17,9 +17,7 @@ import (
 // Destination implements all of [connect.Destination] except Test.
 type Destination struct {
 	Dialect Dialect
-	// Enter connects to a database, named in any letter case. If it is missing
-	// and create is not set, the error wraps [connect.ErrNoDatabase].
-	Enter func(ctx context.Context, database string, create bool) (Database, error)
+	Enter   Enter
 }
 
 // Database is one connection to a database.

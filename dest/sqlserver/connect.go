@@ -134,7 +134,8 @@ func (s *server) open(ctx context.Context, name string) (*database, error) {
 		return nil, errors.Join(db.link.Failure(ctx, err), db.pool.Close())
 	}
 	wait := min(s.values.Duration("lock_wait").Milliseconds(), 1<<31-1)
-	if err := db.link.Exec(ctx, fmt.Sprint("SET XACT_ABORT, ANSI_WARNINGS ON; SET NOCOUNT OFF; SET LOCK_TIMEOUT ", wait)); err != nil {
+	// The server's "user options" may say otherwise. With implicit transactions, one COMMIT would not be enough.
+	if err := db.link.Exec(ctx, fmt.Sprint("SET XACT_ABORT, ANSI_WARNINGS ON; SET NOCOUNT OFF; SET IMPLICIT_TRANSACTIONS OFF; SET LOCK_TIMEOUT ", wait)); err != nil {
 		db.Close()
 		return nil, err
 	}

@@ -22,10 +22,10 @@ type database struct {
 	link   sqldest.Link
 }
 
-// enter implements [sqldest.Destination.Enter].
+// enter implements [sqldest.Enter].
 func (s *server) enter(ctx context.Context, name string, create bool) (sqldest.Database, error) {
 	db, err := s.open(ctx, name)
-	if !is(err, cannotOpen) {
+	if !is(err, cannotOpen...) {
 		return db, err
 	}
 	made := false

@@ -15,13 +15,16 @@ import (
 const (
 	databaseExists = 1801
 	databaseInUse  = 3702
-	cannotOpen     = 4060
 	lockTimeout    = 1222
 	// lockNotGot is Spile's own, for the lock that its publishes share.
 	lockNotGot = 51222
 )
 
 var (
+	// cannotOpen is for a database that is missing or barred: Azure SQL answers
+	// with the first, and SQL Server with the second.
+	cannotOpen = []int32{4060, 4063}
+
 	refusals = []int32{18452, 18456, 18470, 18486, 18487, 18488, 40615}
 	denials  = []int32{229, 262, 1088, 2760, 3701, 15151, 15247}
 	passing  = []int32{
@@ -44,8 +47,8 @@ func (s *server) explain(err error) error {
 	name := s.values["server"]
 	answer, answered := errors.AsType[mssql.Error](err)
 	switch {
-	case is(err, cannotOpen):
-		return fmt.Errorf("the login may not open the database: give it a user there: %w", err)
+	case is(err, cannotOpen...):
+		return fmt.Errorf("the database is missing, or the login has no user in it: %w", err)
 	case is(err, lockTimeout, lockNotGot):
 		return fmt.Errorf("%w: another publish or query held its lock for longer than lock_wait: %w", connect.ErrUnavailable, err)
 	case is(err, passing...):

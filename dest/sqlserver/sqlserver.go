@@ -3,6 +3,7 @@ package sqlserver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -64,6 +65,7 @@ var Connector = connect.Connector[connect.Destination]{
 			Help: "The server's certificate or its issuer's, if this computer does not trust it already.",
 		},
 		{Key: "certificate_host", Label: "Name in the certificate", Help: "If it is not the server's name above."},
+		{Key: "test_database", Label: "Database for the test", Help: "For an account that exists only in one database, as is usual in Azure SQL."},
 		{Key: "timeout", Label: "Wait for the server", Kind: connect.DurationSetting, Default: "30s", Help: "How long connecting may take."},
 		{
 			Key: "lock_wait", Label: "Wait for locks", Kind: connect.DurationSetting, Default: "10m",
@@ -76,7 +78,7 @@ var Connector = connect.Connector[connect.Destination]{
 		if err != nil {
 			return nil, fmt.Errorf("destination %s: %w", config.Name, err)
 		}
-		return &destination{sqldest.Destination{Dialect: dialect{}, Enter: s.enter}, s}, nil
+		return &destination{sqldest.Destination{Dialect: dialect{}, Enter: sqldest.UntilRefused(s.enter)}, s}, nil
 	},
 }
 
@@ -103,8 +105,10 @@ const oldest = 13
 // Test implements [connect.Destination]. It writes to a temporary table, since
 // the databases are named by Tasks.
 func (d *destination) Test(ctx context.Context) error {
-	db, err := d.server.open(ctx, "")
-	if err != nil {
+	db, err := d.server.open(ctx, d.server.values["test_database"])
+	if errors.Is(err, connect.ErrLogonRefused) && d.server.values["test_database"] == "" {
+		return fmt.Errorf("%w\nan account that exists only in one database needs the setting test_database", err)
+	} else if err != nil {
 		return err
 	}
 	defer db.Close()

@@ -71,6 +71,16 @@ func TestRefusedSignIn(t *testing.T) {
 	f.Equal("the error shows the password", false, strings.Contains(err.Error(), "hunter2"))
 }
 
+func TestAccountInOneDatabase(t *testing.T) {
+	f := subject.New(t)
+	must(t, f.Add("1", ""))
+	contained := connect.Values{"user": sqlservertest.ContainedUser}
+	must(t, f.With(contained).Add("2", "1"))
+	wantError(t, f.With(contained).Test(t.Context()), connect.ErrLogonRefused, "test_database")
+	must(t, f.With(contained, connect.Values{"test_database": f.At.Database}).Test(t.Context()))
+	wantError(t, f.With(connect.Values{"test_database": "other"}).Test(t.Context()), nil, "is missing")
+}
+
 func TestEncryption(t *testing.T) {
 	f := subject.New(t)
 	test := func(values connect.Values) error { return f.With(values).Test(t.Context()) }

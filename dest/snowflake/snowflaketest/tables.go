@@ -50,6 +50,7 @@ func readTable(c call) standin.Table {
 	return t
 }
 
+// listType gives no DATETIME_PRECISION, which Snowflake documents as not applicable.
 func listType(t standin.Type) []any {
 	listed := make([]any, 6)
 	for name, base := range bases {
@@ -67,8 +68,6 @@ func listType(t standin.Type) []any {
 		}
 	case standin.Decimal:
 		listed[3], listed[4] = int64(t.Length), int64(t.Scale)
-	case standin.Time:
-		listed[5] = int64(t.Scale)
 	}
 	return listed
 }

@@ -79,17 +79,25 @@ func (c *client) login() error {
 	}
 	byToken := user == "" && strings.Contains(string(message), string(encodeText(Token)))
 	refusal := failure(18456, fmt.Sprintf("Login failed for user '%s'.", user))
-	if !byToken && (user != User || decodeText(password) != Password) {
+	known := user == User || (user == ContainedUser && database != "" && database != "master")
+	if !byToken && (!known || decodeText(password) != Password) {
 		return errors.Join(errors.New("refused"), writeMessage(c.wire, replyPacket, refusal))
 	}
 	if database == "master" {
 		database = ""
 	}
-	if c.session, err = c.server.engine.NewSession(database); err != nil {
-		cannotOpen := appendError(nil, 4060, fmt.Sprintf("Cannot open database %q requested by the login.", database))
-		return errors.Join(err, writeMessage(c.wire, replyPacket, append(cannotOpen, refusal...)))
-	}
 	ack := append(appendShortText([]byte{1, 0x74, 0, 0, 4}, "Stand-in"), 16, 0, 0, 0)
+	if c.session, err = c.server.engine.NewSession(database); err != nil {
+		// Azure SQL refuses the login. SQL Server does so only for a client that
+		// insists on its database, and lets others in with an error.
+		const optionFlags, insists = 24, 0x40
+		reply := append(appendError(nil, 4060, fmt.Sprintf("Cannot open database %q requested by the login.", database)), refusal...)
+		if !byToken && message[optionFlags]&insists == 0 {
+			reply = appendError(nil, 4063, fmt.Sprintf("Cannot open database %q. Using the user default database instead.", database))
+			reply = appendDone(appendToken(reply, loginAckToken, ack), 0, 0)
+		}
+		return errors.Join(err, writeMessage(c.wire, replyPacket, reply))
+	}
 	// If this fails, so does the next read.
 	_ = writeMessage(c.wire, replyPacket, appendDone(appendToken(nil, loginAckToken, ack), 0, 0))
 	return nil

@@ -31,7 +31,9 @@ import (
 const (
 	User     = "spile"
 	Password = "pä$$;w'ord@1"
-	// Token stands for one from Entra.
+	// ContainedUser has the same password, and is known only in the databases themselves.
+	ContainedUser = "contained"
+	// Token stands for one from Entra, and so for Azure SQL.
 	Token = "entra-token"
 )
 

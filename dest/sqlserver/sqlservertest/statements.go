@@ -31,7 +31,7 @@ var rules = standin.Rules{
 func accept(*session, call) error { return nil }
 
 var sessionForms = []standin.Form{
-	standin.Command("SET «(?:XACT_ABORT, ANSI_WARNINGS ON|NOCOUNT OFF|FMTONLY ON|FMTONLY OFF)»", accept),
+	standin.Command("SET «(?:XACT_ABORT, ANSI_WARNINGS ON|NOCOUNT OFF|IMPLICIT_TRANSACTIONS OFF|FMTONLY ON|FMTONLY OFF)»", accept),
 	standin.Command("SET LOCK_TIMEOUT <number>", func(s *session, c call) error {
 		milliseconds, err := strconv.ParseInt(c.Groups[1], 10, 32)
 		s.LockWait = time.Duration(milliseconds) * time.Millisecond
