@@ -23,6 +23,8 @@ type Access struct {
 	Connectors connect.Connectors
 	Keyring    secrets.Keyring
 	Now        func() time.Time
+	// Version is the program's, for the records of its runs.
+	Version string
 }
 
 // ErrNoSecret means that a password is neither in the environment nor in the keyring.
@@ -35,7 +37,7 @@ func (a Access) Source(e model.Endpoint, given connect.Values) (connect.Source, 
 
 // Destination opens a destination, as [Access.Source] does a system.
 func (a Access) Destination(e model.Endpoint, given connect.Values) (connect.Destination, error) {
-	return open(a, a.Connectors.Destinations, e, given, connect.Config{StateDir: a.Dir.Destination(e.Name)})
+	return open(a, a.Connectors.Destinations, e, given, connect.Config{StateDir: a.Dir.Destination(e.Name), WorkDir: a.Dir.Work()})
 }
 
 // Slots returns the number of calls that a system takes at once.

@@ -44,6 +44,13 @@ type Scanner interface {
 	Scan(ctx context.Context, scan Scan, each func(data.Batch) error) error
 }
 
+// Reckoner is a destination that works out [Outcome.Rows] from what it was
+// given, where others count the table.
+type Reckoner interface {
+	// InspectCounts reports whether [Stored.Rows] at least comes from the table itself.
+	InspectCounts() bool
+}
+
 // Scan asks for rows of a result table.
 type Scan struct {
 	At    Location

@@ -37,6 +37,19 @@ type Currencies interface {
 	CurrencyDecimals(ctx context.Context) (map[string]int, error)
 }
 
+// Ledgers is a source that knows which field tells debit from credit.
+type Ledgers interface {
+	// DebitCredit returns the zero Indicator if the columns have none.
+	DebitCredit(columns data.Schema) Indicator
+}
+
+// Indicator is a field with its values for debit and for credit.
+type Indicator struct {
+	Field, Debit, Credit string
+	// Signed is set where credits are stored as negative amounts.
+	Signed bool
+}
+
 // Services is a source whose tables are the entity sets of services.
 type Services interface {
 	// Services lists at most limit services whose name, path or description

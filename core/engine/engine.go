@@ -28,13 +28,18 @@ type Job struct {
 	Config  *model.Config
 	Task    *model.Task
 	Package *model.Package
-	RunID   string
+	// Files are those that Package and Task were read from.
+	Files []record.File
+	RunID string
 	// Began is the moment from which the run's dates count.
 	Began time.Time
 	// Reload runs the Initial Variant and replaces the tables.
 	Reload bool
 	// Skip, if set, says which groups are left out.
 	Skip func(system string, group *plan.Group) bool
+
+	// verifying is nil unless the job is a verification.
+	verifying *plan.Verification
 }
 
 func (j Job) destination() (connect.Destination, error) {
@@ -105,11 +110,18 @@ func (r *run) spoolDir(name string) string {
 
 // readSystem returns the groups that were read whole.
 func (r *run) readSystem(ctx context.Context, rec *record.System) []*publication {
+	ctx = connect.WithOutageWatcher(ctx, func(cause error) {
+		var outage record.Outage
+		if cause != nil {
+			outage = record.Outage{Since: r.Access.Now(), Error: cause.Error()}
+		}
+		r.tracker.Update(func(*record.Run) { rec.Outage = outage })
+	})
 	planned, err := r.planSystem(ctx, r.destination, rec.Name)
 	var publications []*publication
 	if err == nil {
 		publications = r.readGroups(ctx, planned, rec)
-		err = planned.source.Close()
+		err = errors.Join(r.addUp(ctx, planned, publications), planned.source.Close())
 	}
 	if err != nil && ctx.Err() == nil {
 		r.tracker.Update(func(*record.Run) { rec.Error, rec.Cause = err.Error(), record.CauseOf(err) })

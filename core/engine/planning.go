@@ -26,8 +26,12 @@ type System struct {
 	Groups   []Group
 	Warnings []string
 	State    state.State
+	// MaskKey is the id of the key of a Task that masks.
+	MaskKey string
 
 	source connect.Source
+	// stored is nil if the destination could not be asked, or cannot count.
+	stored map[string]connect.Stored
 }
 
 // Group is a group's plan with what the source says about each of its tables.
@@ -52,7 +56,7 @@ func Plan(ctx context.Context, job Job, system string) (*System, error) {
 // planSystem leaves the plan's source open.
 func (j Job) planSystem(ctx context.Context, destination connect.Destination, name string) (*System, error) {
 	s := &System{Name: name, At: plan.Location(j.Task, name, j.RunID)}
-	in := plan.Input{Task: j.Task, Package: j.Package, System: name, Now: j.Began, Reload: j.Reload}
+	in := plan.Input{Task: j.Task, Package: j.Package, System: name, Now: j.Began, Reload: j.Reload, Verify: j.verifying}
 	var err error
 	if s.State, err = state.Load(j.Access.Dir.State(j.Task.Name, name)); err != nil {
 		return nil, fmt.Errorf("the delta state cannot be used; without the file, the Task starts again from Initial: %w", err)
@@ -60,6 +64,10 @@ func (j Job) planSystem(ctx context.Context, destination connect.Destination, na
 	if in.Stored, err = j.inspect(ctx, destination, s); err != nil {
 		return nil, err
 	}
+	if in.Key, err = j.Access.MaskKey(j.Task); err != nil {
+		return nil, err
+	}
+	s.MaskKey = in.Key.ID()
 	endpoint, _ := j.Config.System(name)
 	if s.source, err = j.Access.Source(endpoint, nil); err != nil {
 		return nil, err
@@ -69,6 +77,9 @@ func (j Job) planSystem(ctx context.Context, destination connect.Destination, na
 		return nil, errors.Join(err, s.source.Close())
 	}
 	s.Identity = in.Identity
+	if reckoner, ok := destination.(connect.Reckoner); !ok || reckoner.InspectCounts() {
+		s.stored = in.Stored
+	}
 	for _, key := range slices.Sorted(maps.Keys(s.State.Subscriptions)) {
 		if t, _ := j.Package.Table(key); !j.Task.Tracks(t) {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("SAP still keeps changes for %s, which no longer has Delta Load: "+
@@ -104,6 +115,9 @@ func (g Group) checkResults(destination connect.Destination, at connect.Location
 
 // inspect returns nil if the destination cannot be asked right now.
 func (j Job) inspect(ctx context.Context, destination connect.Destination, s *System) (map[string]connect.Stored, error) {
+	if j.verifying != nil {
+		return j.inspectResults(ctx, destination, s)
+	}
 	stored, err := destination.Inspect(ctx, s.At, j.Package.ResultTables())
 	switch {
 	case errors.Is(err, connect.ErrUnavailable):
@@ -224,7 +238,7 @@ func explainTable(ctx context.Context, source connect.Source, t *plan.Table) (co
 			query.Dependencies = append(query.Dependencies, data.Dependency{Type: d.Type, Columns: d.Columns})
 		}
 	}
-	reader, err := source.Prepare(ctx, query)
+	reader, err := t.Mask.Prepare(ctx, source, query)
 	if err != nil {
 		return connect.Explanation{}, err
 	}
@@ -237,6 +251,10 @@ func (g Group) newRecord(s *System) *record.Group {
 		table := &record.Table{Name: t.Model.Name, Source: t.Model.Source, Virtual: t.Model.Virtual, Mode: t.Mode, Status: record.Waiting}
 		if last := s.State.Tables[state.Key(t.Model.Name)]; last.Variant == g.Variant || len(t.Filters)+len(t.Dependencies) == 0 {
 			table.Expected = last.Read
+		}
+		table.Filters, table.Relations = t.Resolved, t.Relations()
+		if s.stored != nil && t.Published() {
+			table.Before = new(s.stored[t.Model.Name].Rows)
 		}
 		if t.Report != nil {
 			table.Program = t.Report.Described.Program

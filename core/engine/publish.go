@@ -86,13 +86,18 @@ func (r *run) publish(ctx context.Context, p *publication) error {
 			r.tracker.Update(func(*record.Run) {
 				setStatus(p.Record, record.Kept)
 				p.Record.Error = fmt.Sprintf("%v\nwhat was read is kept, and the next run publishes it", err)
+				p.Record.Cause = record.CauseOf(err)
 			})
 		}
 		return err
 	}
 	err = durable.RemoveAll(p.dir)
+	counts, uncounted := r.counts(ctx, p.Group, outcomes)
 	r.tracker.Update(func(rec *record.Run) {
-		if recordOutcomes(p, outcomes); err != nil {
+		if uncounted != nil {
+			p.Record.Warnings = append(p.Record.Warnings, fmt.Sprintf("the rows are published, but could not be counted afterwards: %v", uncounted))
+		}
+		if recordOutcomes(p, outcomes, counts); err != nil {
 			rec.Error = fmt.Sprintf("the rows are published, but their spool could not be removed: %v", err)
 		}
 	})
@@ -122,11 +127,11 @@ func setStatus(group *record.Group, status record.Status) {
 	}
 }
 
-func recordOutcomes(p *publication, outcomes []connect.Outcome) {
+func recordOutcomes(p *publication, outcomes []connect.Outcome, counts map[string]*int64) {
 	setStatus(p.Record, record.Done)
 	for i, write := range p.Group.Tables {
-		t := p.Record.Tables[slices.IndexFunc(p.Record.Tables, func(t *record.Table) bool { return t.Name == write.Table })]
-		if t.Outcome = outcomes[i]; t.Repeated > 0 {
+		t := p.recordOf(write)
+		if t.Outcome, t.Counted = outcomes[i], counts[write.Table]; t.Repeated > 0 {
 			p.Record.Warnings = append(p.Record.Warnings,
 				fmt.Sprintf("table %s: %d of the appended rows repeat a key that it already had", t.Name, t.Repeated))
 		}

@@ -24,10 +24,17 @@ type Run struct {
 	Status      Status    `json:"status"`
 	Started     time.Time `json:"started"`
 	Ended       time.Time `json:"ended,omitzero"`
+	// Version is Spile's, and Files are those of the Package and the Task.
+	Version string `json:"version,omitempty"`
+	Files   []File `json:"files,omitempty"`
 	// Initial marks a run that was asked to reload.
 	Initial bool `json:"initial,omitempty"`
 	// OnlyFailed marks a run that left out the groups published before it.
 	OnlyFailed bool `json:"only_failed,omitempty"`
+	// Verifying marks the progress of a verification, which never enters the history.
+	Verifying bool `json:"verifying,omitempty"`
+	// Repair marks a run that only published what a verification had found to differ.
+	Repair bool `json:"repair,omitempty"`
 	// Due is when a scheduled run was to start. Its retries have the same.
 	Due time.Time `json:"due,omitzero"`
 	// Loop marks a round of a loop.
@@ -57,7 +64,22 @@ type System struct {
 	Error    string   `json:"error,omitempty"`
 	Cause    Cause    `json:"cause,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	Outage   Outage   `json:"outage,omitzero"`
 	Groups   []*Group `json:"groups"`
+}
+
+// Outage is set while a run waits for a system that is away.
+type Outage struct {
+	Since time.Time `json:"since"`
+	Error string    `json:"error"`
+}
+
+// Notice returns words for people, or nothing if the run does not wait.
+func (o Outage) Notice(system string) string {
+	if o.Since.IsZero() {
+		return ""
+	}
+	return "waiting for " + system + ", which has been away since " + o.Since.Local().Format(time.TimeOnly) + ": " + o.Error
 }
 
 // Group is tables that are published together.
@@ -88,6 +110,12 @@ type Table struct {
 	Started time.Time    `json:"started,omitzero"`
 	// Ended is when the reading ended.
 	Ended time.Time `json:"ended,omitzero"`
+	// Filters says in words what each filter came to, and Relations how the table
+	// is tied to repositories.
+	Filters   []string `json:"filters,omitempty"`
+	Relations []string `json:"relations,omitempty"`
+	// Changes marks a read of what has changed since a delta token.
+	Changes bool `json:"changes,omitempty"`
 	// Where is the condition sent to SAP, or the first of several.
 	Where string `json:"where,omitempty"`
 	// Read counts the rows that SAP delivered, and Filtered those of them that
@@ -97,6 +125,11 @@ type Table struct {
 	// Expected is how many rows the last such read had, or 0 if that is unknown.
 	Expected int64 `json:"expected,omitempty"`
 	connect.Outcome
+	// Before and Counted are the rows that the destination itself found in the
+	// table before and after the run. They are nil where it could not tell.
+	Before  *int64  `json:"rows_before,omitempty"`
+	Counted *int64  `json:"counted,omitempty"`
+	Content Content `json:"content,omitzero"`
 	// Impossible holds the first dates and times that were made NULL, of
 	// ImpossibleCount. ImpossibleFile lists them all, as lines of JSON; its
 	// path is relative to the project.
@@ -116,6 +149,8 @@ type Repository struct {
 type RealTime struct {
 	Name   string `json:"name"`
 	Object string `json:"object"`
+	// Filters says in words what each filter came to.
+	Filters []string `json:"filters,omitempty"`
 	// New counts the numbers handed out since the last run.
 	New string `json:"new"`
 	// Pending counts the numbers that will be asked for again.
@@ -147,6 +182,7 @@ const (
 	Reading    Status = "reading" // of a table
 	Read       Status = "read"    // whole, and waiting to be published
 	Publishing Status = "publishing"
+	Comparing  Status = "comparing" // of a table in a verification
 	Done       Status = "done"
 	Partial    Status = "partial" // of a run in which some groups are done and others not
 	Failed     Status = "failed"

@@ -30,6 +30,17 @@ func (r Run) Written() int64 {
 	return rows
 }
 
+// Deleted returns the number of rows that the run removed.
+func (r Run) Deleted() int64 {
+	var rows int64
+	for _, g := range r.Groups() {
+		for _, t := range g.Tables {
+			rows += t.Deleted
+		}
+	}
+	return rows
+}
+
 // Errors returns each line of what went wrong once, after its system's name.
 func (r Run) Errors() []string {
 	errs := lines(nil, "", r.Error)
@@ -66,6 +77,9 @@ func lines(list []string, prefix string, texts ...string) []string {
 // Close ends a record whose run stopped short: all that was under way gets the status.
 func (r *Run) Close(status Status) {
 	r.Status = status
+	for _, s := range r.Systems {
+		s.Outage = Outage{}
+	}
 	open := []Status{Waiting, Running, Reading, Read, Publishing}
 	for _, g := range r.Groups() {
 		if slices.Contains(open, g.Status) {

@@ -60,7 +60,9 @@ func (r *Runner) job(task string, initial bool) (engine.Job, error) {
 	}
 	job := engine.Job{Access: r.access, Config: p.Config, Reload: initial, Began: r.access.Now()}
 	job.RunID = record.NewID(job.Began)
-	job.Task, job.Package, err = p.Job(task)
+	if job.Task, job.Package, err = p.Job(task); err == nil {
+		job.Files = filesOf(p, job)
+	}
 	return job, err
 }
 
@@ -85,18 +87,24 @@ func (r *Runner) Run(ctx context.Context, task string, options Options) (run rec
 			return run, err
 		}
 	}
-	tracker := record.Track(&record.Run{
-		Format: record.Format, ID: job.RunID, Task: task, Package: job.Package.Name, Destination: job.Task.Destination,
-		Status: record.Running, Started: job.Began, Initial: job.Reload, OnlyFailed: options.OnlyFailed, Due: options.Due, Loop: options.Loop,
-	})
-	r.supervise(ctx, job, tracker, options.Progress)
+	progress := newRecord(job)
+	progress.OnlyFailed, progress.Due, progress.Loop = options.OnlyFailed, options.Due, options.Loop
+	tracker := record.Track(progress)
+	r.supervise(ctx, tracker, options.Progress, func(ctx context.Context) { engine.Run(ctx, job, tracker) })
 	run = tracker.Snapshot()
 	run.Ended = r.access.Now()
 	if err := run.Save(r.access.Dir); err != nil {
 		return run, fmt.Errorf("saving the record of the run: %w", err)
 	}
 	err = r.tidy(ctx, job, &run)
-	return run, errors.Join(err, durable.Remove(r.access.Dir.Progress(task)), durable.Remove(r.access.Dir.Stop(task)))
+	return run, errors.Join(err, r.endProgress(task))
+}
+
+func newRecord(job engine.Job) *record.Run {
+	return &record.Run{
+		Format: record.Format, ID: job.RunID, Task: job.Task.Name, Package: job.Package.Name, Destination: job.Task.Destination,
+		Version: job.Access.Version, Files: job.Files, Status: record.Running, Started: job.Began, Initial: job.Reload,
+	}
 }
 
 // RecordNotStarted puts into a Task's history why a due run could not begin.
@@ -104,7 +112,7 @@ func (r *Runner) RecordNotStarted(ctx context.Context, task string, due time.Tim
 	now := r.access.Now()
 	run := record.Run{
 		Format: record.Format, Task: task, Status: record.Failed, Started: now, Ended: now, Due: due,
-		Error: cause.Error(), Cause: record.NotStarted, Systems: []*record.System{},
+		Version: r.access.Version, Error: cause.Error(), Cause: record.NotStarted, Systems: []*record.System{},
 	}
 	lock, err := r.lock(ctx, task)
 	if err != nil {
@@ -131,8 +139,8 @@ func (r *Runner) lock(ctx context.Context, task string) (*flock.Flock, error) {
 	return lock, err
 }
 
-// supervise runs the job, keeps the progress file current, and obeys the stop file.
-func (r *Runner) supervise(ctx context.Context, job engine.Job, tracker *record.Tracker, progress func(record.Run)) {
+// supervise does the work, keeps the progress file current, and obeys the stop file.
+func (r *Runner) supervise(ctx context.Context, tracker *record.Tracker, progress func(record.Run), work func(context.Context)) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var saved record.Run
@@ -157,7 +165,7 @@ func (r *Runner) supervise(ctx context.Context, job engine.Job, tracker *record.
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
-		engine.Run(ctx, job, tracker)
+		work(ctx)
 	}()
 	for ticks := time.Tick(tick); ; {
 		select {

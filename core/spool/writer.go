@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"spile/core/data"
+	"spile/core/digest"
 	"spile/core/duck"
 	"spile/core/durable"
 )
@@ -21,6 +22,8 @@ type Rows struct {
 	// Files holds absolute paths, and none if there are no rows.
 	Files []string
 	Count int64
+	// Sum is the content hash of what a [Writer] wrote.
+	Sum digest.Sum
 }
 
 // fileChunks is the number of column chunks after which a file is finished.
@@ -48,8 +51,10 @@ func NewWriter(dir string, schema data.Schema) *Writer {
 // Write adds a batch that has exactly the schema's columns. A value that does
 // not fit its column is an error. After an error, every call returns it.
 func (w *Writer) Write(batch data.Batch) error {
+	sum := digest.Of(batch)
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.rows.Sum = w.rows.Sum.Plus(sum)
 	if w.err == nil && batch.Len() > 0 {
 		w.err = explainFull(w.write(batch), w.dir)
 	}

@@ -39,6 +39,9 @@ func (d Dir) States(task string) string { return d.path("tasks", task, "state") 
 // Spools returns the folder with a folder for each of a Task's unpublished groups.
 func (d Dir) Spools(task string) string { return d.path("tasks", task, "spool") }
 
+// Differences returns the file that lists what a Task's last verification found.
+func (d Dir) Differences(task string) string { return d.path("tasks", task, "differences.jsonl") }
+
 // Runs returns the folder of a Task's run records.
 func (d Dir) Runs(task string) string { return d.path("runs", task) }
 
@@ -52,6 +55,9 @@ func (d Dir) Cited(task, id string) string { return d.path("runs", task, id+".ci
 // Attachments returns the folder of the files that go with a run's record.
 func (d Dir) Attachments(task, id string) string { return d.path("runs", task, id) }
 
+// Evidence returns the file in which the window shows a run's evidence.
+func (d Dir) Evidence(task, id string) string { return d.path("runs", task, id, "evidence.html") }
+
 // Impossible returns the file that lists a table's impossible dates in a run.
 func (d Dir) Impossible(task, id, system string, group, table int) string {
 	return d.path("runs", task, id, system+"-"+strconv.Itoa(group)+"-"+strconv.Itoa(table)+".jsonl")
@@ -62,6 +68,9 @@ func (d Dir) Slot(system string, n int) string { return d.path("slots", system, 
 
 // Destination returns the folder in which a destination keeps what it must remember.
 func (d Dir) Destination(name string) string { return d.path("destinations", name) }
+
+// Work returns the folder of the work files of exports and scans, for package tempdir.
+func (d Dir) Work() string { return d.path("work") }
 
 // Cache returns the file that keeps an answer of a system's dictionary.
 func (d Dir) Cache(system, key string) string { return d.path("cache", system, key+".json") }

@@ -101,19 +101,26 @@ func (e *exporter) check() {
 	if e.formatOfPath() < 0 {
 		e.followFormat()
 	}
-	path := e.path.Path()
+	if err := writeOrAsk(e.desk, e.path.Path(), e.write); err != nil {
+		e.finish(err)
+	}
+}
+
+// writeOrAsk calls write with the absolute path, but asks first if a file is there.
+func writeOrAsk(d *desk.Desk, path string, write func(path string)) error {
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(e.desk.Workspace.Dir(), path)
+		path = filepath.Join(d.Workspace.Dir(), path)
 	}
 	switch _, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
-		e.write(path)
+		write(path)
 	case err != nil:
-		e.finish(err)
+		return err
 	default:
-		e.desk.Confirm("Replace "+filepath.Base(path)+"?", "There already is a file of this name in "+filepath.Dir(path)+".",
-			"Replace", func() { e.write(path) })
+		d.Confirm("Replace "+filepath.Base(path)+"?", "There already is a file of this name in "+filepath.Dir(path)+".",
+			"Replace", func() { write(path) })
 	}
+	return nil
 }
 
 func (e *exporter) write(path string) {

@@ -23,17 +23,19 @@ type history struct {
 	content *fyne.Container
 	stale   bool
 
-	desk    *desk.Desk
-	loading *jobs.Job
-	runs    []record.Run
-	chosen  string
-	list    *widgets.List
-	detail  *report
-	view    fyne.CanvasObject
+	desk     *desk.Desk
+	loading  *jobs.Job
+	runs     []record.Run
+	chosen   string
+	list     *widgets.List
+	detail   *report
+	evidence *evidenceButtons
+	view     fyne.CanvasObject
 }
 
 func newHistory(d *desk.Desk) *history {
-	h := &history{content: container.NewStack(), desk: d, stale: true, detail: newReport(d, runColumns)}
+	h := &history{content: container.NewStack(), desk: d, stale: true, evidence: newEvidenceButtons(d)}
+	h.detail = newReport(d, runColumns, h.evidence.open, h.evidence.save)
 	h.list = widgets.NewList(func() int { return len(h.runs) }, func() fyne.CanvasObject {
 		status := widgets.NewMuted("").Shrinking()
 		return widgets.Columns(lineHeight+1, []float32{iconWidth, 140, 0}, widgets.Pad(4, 2, widget.NewIcon(nil)), widgets.NewText(""), status)
@@ -52,6 +54,7 @@ func newHistory(d *desk.Desk) *history {
 		if h.chosen = run.ID; i == 0 {
 			h.chosen = "" // so that the detail stays with the latest
 		}
+		h.evidence.show(run)
 		h.detail.show(runHeading(run, d.Now()), runLines(run, d.Now()))
 	}
 	side := container.NewStack(widgets.NewFill(look.Stripe), widgets.Wide(246, h.list))
