@@ -1,9 +1,20 @@
 package world
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
 
 var (
 	budat = dats("BUDAT", "Posting Date in the Document")
+	cpudt = dats("CPUDT", "Day On Which Accounting Document Was Entered")
+	cputm = tims("CPUTM", "Time of Entry")
+	buzei = numc("BUZEI", 3, "Number of Line Item Within Accounting Document")
+	augdt = dats("AUGDT", "Clearing Date")
+	augbl = char("AUGBL", 10, "Document Number of the Clearing Document").domain("BELNR").alpha()
+	zuonr = char("ZUONR", 18, "Assignment Number").element("DZUONR").lower()
+	hkont = saknr.named("HKONT").element("HKONT")
+	racct = saknr.named("RACCT").element("RACCT")
 	awtyp = char("AWTYP", 5, "Reference Transaction")
 	sgtxt = char("SGTXT", 50, "Item Text").lower()
 	kostl = char("KOSTL", 10, "Cost Center").alpha()
@@ -22,6 +33,7 @@ func ledgerTables() []source {
 		computed("BSEG", "Accounting Document Segment", items.fields, func(w *World, at moment) []run {
 			return w.ledger.runs(at, key, linesIn(items))
 		}).changing().as("CLUSTER"),
+		totalsTable(),
 	}
 }
 
@@ -46,13 +58,13 @@ func documentLayout() *layout[line] {
 	l.add(dats("BLDAT", "Document Date in Document"), func(d *line) string { return (d.posted - day(d.dice.below(saltDate, 6))).String() })
 	l.add(budat, func(d *line) string { return d.posted.String() })
 	l.add(numc("MONAT", 2, "Fiscal Period"), func(d *line) string { return digits(d.company.period(d.posted), 2) })
-	l.add(dats("CPUDT", "Day On Which Accounting Document Was Entered"), func(d *line) string { return d.entered.day.String() })
-	l.add(tims("CPUTM", "Time of Entry"), func(d *line) string { return d.entered.clock() })
+	l.add(cpudt, func(d *line) string { return d.entered.day.String() })
+	l.add(cputm, func(d *line) string { return d.entered.clock() })
 	l.initial(dats("AEDAT", "Date of the Last Document Change").element("AEDAT_BKPF"))
 	l.add(char("USNAM", 12, "User Name"), func(d *line) string { return pick(d.dice, saltUser, users) })
 	l.add(tcode, func(d *line) string { return d.kind.transaction })
 	l.add(char("XBLNR", 16, "Reference Document Number").element("XBLNR1"), func(d *line) string {
-		return when(d.kind.account != "S", numbered("INV-", d.dice.below(saltAmount, 1_000_000)))
+		return when(d.kind.account != "S", numbered("INV-", d.invoice().dice.below(saltAmount, 1_000_000)))
 	})
 	l.initial(char("STBLG", 10, "Reverse Document Number").domain("BELNR").alpha())
 	l.add(char("BKTXT", 25, "Document Header Text").lower(), func(d *line) string { return pick(d.dice, saltText, postingTexts) })
@@ -60,7 +72,7 @@ func documentLayout() *layout[line] {
 	l.add(packed("KURSF", "DEC", 9, 5, "Exchange Rate").exit("EXCRT"), func(d *line) string { return decimal(d.rate(), 5) })
 	l.initial(char("BSTAT", 1, "Document Status").element("BSTAT_D").values("", "Normal document", "S", "Noted item", "V", "Parked document"))
 	l.add(awtyp, (*line).referenceType)
-	l.add(char("AWKEY", 20, "Reference Key"), func(d *line) string { return d.number + d.company.code + d.fiscalYear })
+	l.add(char("AWKEY", 20, "Reference Key"), (*line).referenceKey)
 	l.add(cuky("HWAER", "Local Currency"), func(d *line) string { return d.company.currency })
 	l.initial(packed("KURSX", "DEC", 28, 14, "Market Data Exchange Rate"), char("/SAPF15/STATUS", 1, "Document Status"))
 	l.fill(shape{fields: 115, width: 839, packed: 8, currency: "BKPF"}, func(d *line) dice { return d.dice })
@@ -68,37 +80,53 @@ func documentLayout() *layout[line] {
 }
 
 func (d *document) referenceType() string {
-	if d.kind.code == "RE" {
+	switch d.kind {
+	case invoiceReceipt:
 		return "RMRP"
+	case customerInvoice:
+		return "VBRK"
 	}
 	return "BKPF"
 }
 
+func (d *document) referenceKey() string {
+	switch d.kind {
+	case invoiceReceipt:
+		return incomingInvoices.number(d.posting) + d.fiscalYear
+	case customerInvoice:
+		return billings.number(d.posting)
+	}
+	return d.number + d.company.code + d.fiscalYear
+}
+
+// timestamp returns when the document was entered, in UTC.
+func (d *document) timestamp() string {
+	if d.interval == nil {
+		return d.entered.day.String() + d.entered.clock()
+	}
+	return time.Unix(d.drawn(), 0).UTC().Format("20060102150405")
+}
+
 func lineLayout() *layout[line] {
 	l := documentKey()
-	l.add(numc("BUZEI", 3, "Number of Line Item Within Accounting Document").key(), func(l *line) string { return digits(l.index+1, 3) })
-	l.initial(dats("AUGDT", "Clearing Date"), char("AUGBL", 10, "Document Number of the Clearing Document").domain("BELNR").alpha())
+	l.add(buzei.key(), func(l *line) string { return digits(l.index+1, 3) })
+	l.add(augdt, (*line).clearingDate)
+	l.add(augbl, (*line).clearingNumber)
 	l.add(char("BSCHL", 2, "Posting Key"), (*line).postingKey)
 	l.add(koart, (*line).accountType)
 	l.add(shkzg, (*line).side)
 	l.add(char("MWSKZ", 2, "Tax Code"), func(l *line) string { return when(l.kind.account == "K", "V0") + when(l.kind.account == "D", "A0") })
-	transactionAmount := func(l *line) string { return decimal(l.transactionAmount(), 2) }
 	l.add(packed("DMBTR", "CURR", 13, 2, "Amount in Local Currency").ref("T001", "WAERS"), func(l *line) string { return decimal(l.localAmount(), 2) })
-	l.add(packed("WRBTR", "CURR", 13, 2, "Amount in Document Currency").ref("BKPF", "WAERS"), transactionAmount)
-	l.add(packed("PSWBT", "CURR", 13, 2, "Amount for Updating in General Ledger").ref("BSEG", "PSWSL"), transactionAmount)
+	l.add(packed("WRBTR", "CURR", 13, 2, "Amount in Document Currency").ref("BKPF", "WAERS"), (*line).netValue)
+	l.add(packed("PSWBT", "CURR", 13, 2, "Amount for Updating in General Ledger").ref("BSEG", "PSWSL"), (*line).netValue)
 	l.add(cuky("PSWSL", "Update Currency for General Ledger Transaction Figures"), (*line).currency)
-	l.add(char("ZUONR", 18, "Assignment Number").element("DZUONR").lower(), func(l *line) string { return l.posted.String() })
+	l.add(zuonr, func(l *line) string { return l.posted.String() })
 	l.add(sgtxt, (*line).text)
 	l.add(kostl, (*line).costCentre)
-	l.add(saknr.named("HKONT").element("HKONT"), (*line).account)
+	l.add(hkont, (*line).account)
 	l.add(kunnr, (*line).customerNumber)
 	l.add(lifnr, (*line).vendorNumber)
-	l.add(dats("ZFBDT", "Baseline Date for Due Date Calculation").element("DZFBDT"), func(l *line) string {
-		if l.accountType() == "S" {
-			return "00000000"
-		}
-		return l.posted.String()
-	})
+	l.add(dats("ZFBDT", "Baseline Date for Due Date Calculation").element("DZFBDT"), (*line).baselineDate)
 	l.add(matnr, func(l *line) string { return l.goods().material })
 	l.add(packed("MENGE", "QUAN", 13, 3, "Quantity").element("MENGE_D").ref("BSEG", "MEINS"), func(l *line) string { return decimal(l.goods().quantity, 3) })
 	l.add(meins, func(l *line) string { return l.goods().unit })
@@ -132,7 +160,7 @@ func journalLayout() *layout[line] {
 	l.add(numc("RYEAR", 4, "General Ledger Fiscal Year"), year)
 	l.constant(char("RRCTY", 1, "Record Type"), "0")
 	l.add(awtyp, (*line).referenceType)
-	l.add(saknr.named("RACCT").element("RACCT"), (*line).account)
+	l.add(racct, (*line).account)
 	l.add(kostl.named("RCNTR"), (*line).costCentre)
 	l.add(char("PRCTR", 10, "Profit Center").alpha(), func(l *line) string { return "PC" + l.company.code })
 	l.add(cuky("RWCUR", "Transaction Currency"), (*line).currency)
@@ -153,6 +181,10 @@ func journalLayout() *layout[line] {
 	l.add(lifnr, (*line).vendorNumber)
 	l.add(kunnr, (*line).customerNumber)
 	l.add(char("MATNR", 40, matnr.Text).exit("MATN1").check("MARA"), func(l *line) string { return l.goods().material })
+	l.borrow(documentLayout(), "BLDAT", "USNAM", "BSTAT")
+	l.add(packed("TIMESTAMP", "DEC", 15, 0, "UTC Time Stamp").domain("TZNTSTMPS"), (*line).timestamp)
+	l.add(buzei, func(l *line) string { return digits(l.index+1, 3) })
+	l.borrow(lineLayout(), "BSCHL", "ZUONR", "MWSKZ", "EBELN", "EBELP", "AUGDT", "AUGBL")
 	l.fill(shape{fields: 360, width: 4000, packed: 60, currency: "T001"}, (*line).lineDice)
 	return l
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 )
 
 // change is a change document: a row of CDHDR, and on demand its rows of CDPOS.
@@ -57,13 +58,32 @@ func (w *World) changeRuns(at moment, rows func([]Record, *change) []Record) []r
 		}
 		return dst
 	}, Client, purchasingObject)
-	return append(runs, w.master.vendors.run(func(dst []Record, v masterRow) []Record {
-		return rows(dst, &change{
-			class: "KRED", object: v.number, number: digits(v.index+1, numberLen), user: v.creator(),
+	amendments, vendors := &w.ledger.amendments, vendorAccounts.class
+	amended := func(dst []Record, o object) []Record {
+		for _, c := range amendments.of(o, at).changes(at) {
+			dst = rows(dst, c)
+		}
+		return dst
+	}
+	runs = append(runs, w.master.vendors.run(func(dst []Record, v masterRow) []Record {
+		return amended(rows(dst, &change{
+			class: vendors, object: v.number, number: digits(v.index+1, numberLen), user: v.creator(),
 			transaction: "XK01", kind: "I", at: stamp{v.created(), 9 * hour},
 			entries: func() []entry { return []entry{{table: "LFA1", key: Client + v.number, field: "KEY", kind: "I"}} },
-		})
-	}, Client, "KRED"))
+		}), object{vendors, v.number})
+	}, Client, vendors))
+	for from, to := 0, 0; from < len(amendments.objects); from = to {
+		class := amendments.objects[from].class
+		to = sort.Search(len(amendments.objects), func(i int) bool { return amendments.objects[i].class > class })
+		if class != vendors {
+			runs = append(runs, run{
+				from: from, to: to,
+				key:  func(dst []string, i int) []string { return append(dst, Client, class, amendments.objects[i].id) },
+				rows: func(dst []Record, i int) []Record { return amended(dst, amendments.objects[i]) },
+			})
+		}
+	}
+	return runs
 }
 
 func (o *order) change(v version) *change {

@@ -54,7 +54,7 @@ func customizingTables() []source {
 		constant("ZV_COMPANY", "Company Codes and Currencies (View)", []Field{mandt, bukrs.key(), waers.key()},
 			mapRows(companies, func(c *company) Row { return Row{Client, c.code, c.currency} })...).as("VIEW"),
 		constant("T003", "Document Types", []Field{mandt, blart.check("").key(), char("NUMKR", 2, "Number Range")},
-			mapRows(slices.Concat(documentTypes, []*documentType{external, migrated}),
+			mapRows(slices.Concat(internalTypes, []*documentType{external, migrated}),
 				func(t *documentType) Row { return Row{Client, t.code, t.interval} })...),
 		constant("TCURC", "Currency Codes", []Field{mandt, waers.check("").key(), char("ISOCD", 3, "ISO Currency Code")},
 			mapRows([]string{"CHF", "EUR", "GBP", "JPY", "KRW", "KWD", "USD"}, func(c string) Row { return Row{Client, c, c} })...),
@@ -114,5 +114,8 @@ func transactionTable() source {
 		row("FB70", "SAPMF05A", "1200", "00"), row("FBL3N", "RFITEMGL", "1000", "84"), row("FBN1", "", "0000", "02"),
 		row("ME21N", "RM_MEPO_GUI", "1000", "80"), row("ME22N", "RM_MEPO_GUI", "1000", "80"), row("ME2N", "RM06EN00", "1000", "80"),
 		row("ME31K", "SAPMM06E", "0200", "00"), row("ME32K", "SAPMM06E", "0205", "00"), row("MIRO", "SAPLMR1M", "6000", "00"),
-		row("XK01", "SAPMF02K", "0100", "00"))
+		row("XK01", "SAPMF02K", "0100", "00"), row("XK02", "SAPMF02K", "0101", "00"), row("XD02", "SAPMF02D", "0101", "00"),
+		row("F-28", "", "0000", "02"), row("F-53", "", "0000", "02"), row("FB02", "SAPMF05L", "0100", "00"),
+		row("MRBR", "RM08RELEASE", "1000", "80"), row("VA02", "SAPMV45A", "0102", "00"), row("VL02N", "SAPMV50A", "4004", "00"),
+		row("VF01", "SAPMV60A", "0102", "00"), row("VF02", "SAPMV60A", "0101", "00"))
 }

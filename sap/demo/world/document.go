@@ -32,7 +32,8 @@ var (
 
 // document is an accounting document. All else about it follows from its dice.
 type document struct {
-	*series
+	posting
+	seen       moment
 	ledger     *ledger
 	dice       dice
 	number     string
@@ -41,7 +42,12 @@ type document struct {
 	entered    stamp
 }
 
+func (d *document) companyCode() string { return d.company.code }
+
 func (d *document) lineCount() int {
+	if d.kind.payment {
+		return 2
+	}
 	if d.dice.below(saltLines, 500) == 0 {
 		return 40
 	}
@@ -50,7 +56,7 @@ func (d *document) lineCount() int {
 
 // foreign reports whether the document is not in its company's currency.
 func (d *document) foreign() bool {
-	return d.company.foreign != "" && d.dice.percent(saltCurrency, 15)
+	return d.company.foreign != "" && d.invoice().dice.percent(saltCurrency, 15)
 }
 
 func (d *document) currency() string {
@@ -70,7 +76,7 @@ func (d *document) rate() int {
 
 // order returns the purchase order that an invoice receipt refers to.
 func (d *document) order() (order, bool) {
-	if d.kind.code != "RE" {
+	if d.kind != invoiceReceipt {
 		return order{}, false
 	}
 	return d.ledger.purchasing.orderBefore(d.company, int(d.posted-d.ledger.firstDay()), d.dice)
@@ -92,7 +98,7 @@ type line struct {
 
 func (l *line) lineDice() dice { return l.dice.roll(saltLine + l.index) }
 
-func (l *line) debit() bool { return (l.index == 0) == (l.kind.account == "D") }
+func (l *line) debit() bool { return (l.index == 0) == (l.kind.account == "D") != l.kind.payment }
 
 func (l *line) side() string {
 	if l.debit() {
@@ -111,6 +117,9 @@ func (l *line) signed(amount int) int {
 // amounts returns the line's value in the smallest units of the document's
 // and of the company's currency.
 func (l *line) amounts() (transaction, local int) {
+	if l.kind.payment {
+		return (&line{document: l.invoice()}).amounts()
+	}
 	if l.index == 0 {
 		for i := 1; i < l.lineCount(); i++ {
 			t, c := (&line{l.document, i}).amounts()
@@ -133,6 +142,8 @@ func (l *line) amounts() (transaction, local int) {
 func (l *line) transactionAmount() int { amount, _ := l.amounts(); return amount }
 func (l *line) localAmount() int       { _, amount := l.amounts(); return amount }
 
+func (l *line) netValue() string { return decimal(l.transactionAmount(), 2) }
+
 func (l *line) accountType() string {
 	if l.index == 0 {
 		return l.kind.account
@@ -142,6 +153,10 @@ func (l *line) accountType() string {
 
 func (l *line) postingKey() string {
 	switch {
+	case l.accountType() == "D" && l.kind.payment:
+		return "15"
+	case l.accountType() == "K" && l.kind.payment:
+		return "25"
 	case l.accountType() == "D":
 		return "01"
 	case l.accountType() == "K":
@@ -159,7 +174,7 @@ func (l *line) account() string {
 		return receivables.number
 	case l.accountType() == "K":
 		return payables.number
-	case l.index == 0:
+	case l.index == 0, l.kind.payment:
 		return bank.number
 	case l.debit():
 		return pick(l.lineDice(), saltAccount, expenses).number
@@ -169,7 +184,7 @@ func (l *line) account() string {
 }
 
 func (l *line) costCentre() string {
-	return when(l.index > 0 && l.debit(), pick(l.lineDice(), saltCentre, costCentres))
+	return when(l.index > 0 && l.debit() && !l.kind.payment, pick(l.lineDice(), saltCentre, costCentres))
 }
 
 func (l *line) text() string { return pick(l.lineDice(), saltText, postingTexts) }
@@ -178,7 +193,7 @@ func (l *line) vendorNumber() string {
 	if l.accountType() != "K" {
 		return ""
 	}
-	return l.vendor()
+	return l.invoice().vendor()
 }
 
 func (l *line) customerNumber() string {
@@ -186,7 +201,7 @@ func (l *line) customerNumber() string {
 		return ""
 	}
 	customers := l.ledger.master.customers
-	return customers.number(customers.pick(l.dice))
+	return customers.number(customers.pick(l.invoice().dice))
 }
 
 // goods is what a line of an invoice receipt bills.

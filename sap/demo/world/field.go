@@ -159,6 +159,7 @@ var (
 	ktopl = char("KTOPL", 4, "Chart of Accounts")
 	periv = char("PERIV", 2, "Fiscal Year Variant").check("T009")
 	waers = cuky("WAERS", "Currency Key")
+	werks = char("WERKS", 4, "Plant").element("WERKS_D")
 	meins = unit("MEINS", "Base Unit of Measure")
 	ernam = char("ERNAM", 12, "Created By").domain("USNAM")
 	tcode = char("TCODE", 20, "Transaction Code").check("TSTC")

@@ -47,8 +47,9 @@ type interval struct {
 
 type slot struct {
 	covered, drawn, committed int64
-	// posted is the posting date, if the number went to an accounting document.
+	// posted and serial are set if the number went to an accounting document.
 	posted day
+	serial int
 }
 
 // draw gives the event a number, and returns its slot.

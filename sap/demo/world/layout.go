@@ -22,6 +22,30 @@ func (l *layout[R]) initial(fields ...Field) {
 	}
 }
 
+// borrow adds fields as another table has them.
+func (l *layout[R]) borrow(from *layout[R], names ...string) {
+	for _, name := range names {
+		i := from.index(name)
+		l.add(from.fields[i], from.values[i])
+	}
+}
+
+// derived makes a table whose key does not follow the documents that it is derived from.
+// All of its rows are computed for each read.
+func derived[R any](name, text string, l *layout[R], each func(w *World, at moment, add func(R))) source {
+	return listed(name, text, l.fields, func(w *World, at moment) []Row {
+		var rows []Row
+		each(w, at, func(r R) {
+			row := make(Row, len(l.values))
+			for i, value := range l.values {
+				row[i] = value(&r)
+			}
+			rows = append(rows, row)
+		})
+		return rows
+	}).changing()
+}
+
 func (l *layout[R]) index(name string) int {
 	return slices.IndexFunc(l.fields, func(f Field) bool { return f.Name == name })
 }

@@ -9,15 +9,19 @@ type documentType struct {
 	// account is the account type of the first line: general ledger, vendor or customer.
 	account string
 	// prefix leads an alphanumeric number.
-	prefix string
+	prefix  string
+	payment bool
 }
 
 var (
+	customerInvoice = &documentType{code: "DR", interval: "18", transaction: "VF01", first: 1_800_000_000, share: 2, account: "D"}
+	invoiceReceipt  = &documentType{code: "RE", interval: "51", transaction: "MIRO", first: 5_100_000_000, share: 2, account: "K"}
+
 	documentTypes = []*documentType{
 		{code: "SA", interval: "01", transaction: "FB50", first: 100_000_000, share: 3, account: "S"},
-		{code: "DR", interval: "18", transaction: "FB70", first: 1_800_000_000, share: 2, account: "D"},
+		customerInvoice,
 		{code: "KR", interval: "19", transaction: "FB60", first: 1_900_000_000, share: 3, account: "K"},
-		{code: "RE", interval: "51", transaction: "MIRO", first: 5_100_000_000, share: 2, account: "K"},
+		invoiceReceipt,
 	}
 	// These two occur only in the base data of the first company.
 	external = &documentType{code: "ZX", interval: "X1", transaction: "FB01", first: 1, account: "S", prefix: "A"}
@@ -51,6 +55,8 @@ type series struct {
 	firstDay day
 	days     int
 	interval *interval // nil in the base data
+	// firstSerial is where a series of the base data begins in its roster.
+	firstSerial int
 }
 
 func (s *series) number(position int) string {
@@ -64,9 +70,17 @@ type ledger struct {
 	master     master
 	purchasing *purchasing
 	postings   stream
+	// series begins with the baseSeries of the base data.
 	series     []*series
+	baseSeries int
 	live       map[seriesKey]*series
 	intervals  map[seriesKey]*interval
+	rosters    map[*documentType]*roster
+	// recent holds the latest invoices, which payments prefer.
+	recent []posting
+	// clearings holds each clearing under its invoice and under its payment.
+	clearings  map[posting]*clearing
+	amendments amendments
 }
 
 func newLedger(c Config, m master, p *purchasing) *ledger {
@@ -75,8 +89,16 @@ func newLedger(c Config, m master, p *purchasing) *ledger {
 		config: c, dice: seed.roll(saltDocuments), master: m, purchasing: p,
 		postings: stream{dice: seed.roll(saltPostings), start: c.Start.Unix(), perDay: c.PerDay},
 		live:     map[seriesKey]*series{}, intervals: map[seriesKey]*interval{},
+		rosters:   map[*documentType]*roster{customerInvoice: {}, invoiceReceipt: {}},
+		clearings: map[posting]*clearing{}, amendments: amendments{byObject: map[object][]amendment{}},
 	}
 	l.addRegular(c.Size - l.addIrregular())
+	l.baseSeries = len(l.series)
+	for _, s := range l.series {
+		if r := l.rosters[s.kind]; r != nil {
+			r.addSeries(s)
+		}
+	}
 	return l
 }
 
@@ -129,15 +151,36 @@ func (l *ledger) interval(key seriesKey) *interval {
 	return l.intervals[key]
 }
 
-// post enters one document.
+// recentInvoices is how many of the latest invoices count as recent.
+const recentInvoices = 100
+
+func (l *ledger) dayOf(unix int64) day {
+	return dayOf(time.Unix(unix, 0).In(l.config.Start.Location()))
+}
+
+// post enters one document, and now and then a payment after it.
 func (l *ledger) post(e event) {
 	c := companyAt(e.dice.below(0, totalShares))
 	kind := byShare(documentTypes, e.dice.below(1, totalShares), func(t *documentType) int { return t.share })
-	posted := dayOf(time.Unix(e.entered, 0).In(l.config.Start.Location()))
+	posted := l.dayOf(e.entered)
 	// The old year stays open for the first ten days of the new one.
 	if begin := c.yearStart(c.fiscalYear(posted)); posted < begin+10 && e.dice.percent(2, 30) {
 		posted = begin - 1
 	}
+	p := l.enter(e, c, kind, posted)
+	if r := l.rosters[kind]; r != nil {
+		r.add(p)
+	}
+	if kind.account != "S" {
+		l.recent = append(l.recent[max(len(l.recent)-recentInvoices+1, 0):], p)
+	}
+	if e.dice.percent(3, 60) {
+		e.dice = e.dice.roll(4)
+		l.pay(e)
+	}
+}
+
+func (l *ledger) enter(e event, c *company, kind *documentType, posted day) posting {
 	key := seriesKey{c, kind, c.fiscalYear(posted)}
 	v := l.interval(key)
 	i := v.draw(e)
@@ -148,6 +191,7 @@ func (l *ledger) post(e event) {
 		l.live[key], l.series = s, append(l.series, s)
 	}
 	s.from, s.to = min(s.from, i), max(s.to, i+1)
+	return posting{s, i}
 }
 
 // numberRanges returns the internal intervals. Yearly ones are set up two years ahead.
@@ -159,7 +203,7 @@ func (l *ledger) numberRanges(at moment) []numberRange {
 		if c.yearly {
 			from, to = c.fiscalYear(l.firstDay()), c.fiscalYear(today)+2
 		}
-		for _, kind := range documentTypes {
+		for _, kind := range internalTypes {
 			for year := from; year <= to; year++ {
 				v := l.intervals[seriesKey{c, kind, year}]
 				if v == nil {
@@ -183,33 +227,39 @@ func (l *ledger) runs(at moment, key func(dst []string, company, number, year st
 			from: s.from, to: s.to,
 			key: func(dst []string, position int) []string { return key(dst, s.company.code, s.number(position), year) },
 			rows: func(dst []Record, position int) []Record {
-				d := l.document(s, position, at)
-				if d == nil {
-					return dst
+				if p := (posting{s, position}); p.exists(at) {
+					return rows(dst, l.document(p, at))
 				}
-				d.fiscalYear = year
-				return rows(dst, d)
+				return dst
 			},
 		}
 	}
 	return runs
 }
 
-// document returns the document at a position, or nil if there is none at that moment.
-func (l *ledger) document(s *series, position int, at moment) *document {
-	d := document{series: s, ledger: l, dice: l.dice.roll(s.company.index).roll(s.year).roll(s.first + position)}
-	if s.interval == nil {
-		d.posted = s.firstDay + day(position*s.days/s.to)
+// each visits the documents that exist at a moment.
+func (l *ledger) each(at moment, visit func(*document)) {
+	for _, s := range l.series {
+		for position := s.from; position < s.to; position++ {
+			if p := (posting{s, position}); p.exists(at) {
+				visit(l.document(p, at))
+			}
+		}
+	}
+}
+
+// document returns a posting's document as it is, or will be, at a moment.
+func (l *ledger) document(p posting, at moment) *document {
+	d := &document{
+		posting: p, ledger: l, seen: at, dice: l.dice.roll(p.company.index).roll(p.year).roll(p.first + p.position),
+		number: p.series.number(p.position), fiscalYear: digits(p.year, 4), posted: p.postingDay(),
+	}
+	if p.interval == nil {
 		d.entered = stamp{d.posted, 7*hour + d.dice.below(saltTime, 12*hour)}
 	} else {
-		slot := s.interval.slots[position]
-		if !at.sees(slot.committed) || s.company.fiscalYear(slot.posted) != s.year {
-			return nil
-		}
-		d.posted, d.entered = slot.posted, at.stamp(slot.drawn)
+		d.entered = at.stamp(p.drawn())
 	}
-	d.number = s.number(position)
-	return &d
+	return d
 }
 
 // byShare returns the choice into whose share n falls.

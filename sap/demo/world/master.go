@@ -48,12 +48,14 @@ func (r *register) number(i int) string {
 // run lists the records. Their number follows the given key fields.
 func (r *register) run(rows func([]Record, masterRow) []Record, leading ...string) run {
 	return run{
-		to:  r.count(),
-		key: func(dst []string, i int) []string { return append(append(dst, leading...), r.number(i)) },
-		rows: func(dst []Record, i int) []Record {
-			return rows(dst, masterRow{index: i, number: r.number(i), dice: r.dice.roll(i), before: r.before})
-		},
+		to:   r.count(),
+		key:  func(dst []string, i int) []string { return append(append(dst, leading...), r.number(i)) },
+		rows: func(dst []Record, i int) []Record { return rows(dst, r.row(i)) },
 	}
+}
+
+func (r *register) row(i int) masterRow {
+	return masterRow{index: i, number: r.number(i), dice: r.dice.roll(i), before: r.before}
 }
 
 type masterRow struct {

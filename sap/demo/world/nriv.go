@@ -45,6 +45,8 @@ func numberRangeTables() []source {
 			Row{"E", purchasingObject, "Number ranges for purchasing documents", "Purchasing document"},
 			Row{"D", purchasingObject, "Nummernkreise für Einkaufsbelege", "Einkaufsbeleg"},
 			Row{"E", changeObject, "Number range for change documents", "Change document"},
+			Row{"E", incomingInvoices.object, "Number ranges for invoice verification", "Incoming invoice"},
+			Row{"E", salesOrders.object, "Number ranges for sales and distribution", "SD document"},
 			Row{"E", "KREDITOR", "Number ranges for vendors", "Vendor"},
 			Row{"E", "DEBITOR", "Number ranges for customers", "Customer"}),
 	}
@@ -54,6 +56,9 @@ func (w *World) numberRanges(at moment) []numberRange {
 	ranges := w.ledger.numberRanges(at)
 	for _, b := range w.purchasing.books {
 		ranges = append(ranges, numberRange{purchasingObject, "", b.name, 0, b.first + intervalSpan - 1, &b.interval})
+	}
+	for _, g := range []*logistics{incomingInvoices, salesOrders, deliveries, billings} {
+		ranges = append(ranges, g.numberRange(w.ledger, at))
 	}
 	return append(ranges,
 		numberRange{changeObject, "", "01", 0, 9_999_999_999, &w.purchasing.changes},
@@ -106,6 +111,8 @@ func objectRows(w *World, _ moment) []Row {
 		row(accountingObject, "BUKRS", "BELNR", "FBN1"),
 		row(purchasingObject, "", "EBELN", "OMH6"),
 		row(changeObject, "", "CDCHANGENR", ""),
+		row(incomingInvoices.object, "", "BELNR", "OMRJ"),
+		row(salesOrders.object, "", "VBELN", "VN01"),
 		row("KREDITOR", "", "LIFNR", "XKN1"),
 		row("DEBITOR", "", "KUNNR", "XDN1"),
 	}

@@ -39,6 +39,8 @@ const (
 	wholeDay  = 24 * hour
 	baseDays  = 730
 	never     = 1<<63 - 1
+	always    = -never
+	noDate    = "00000000"
 	numberLen = 10
 )
 

@@ -37,8 +37,8 @@ type Config struct {
 	Start time.Time
 	// Now is the clock; the default is time.Now. It may also go back.
 	Now func() time.Time
-	// PerDay is the number of accounting documents entered each day after Start.
-	// The default is 20, and if it is negative nothing happens.
+	// PerDay is the number of accounting documents entered each day after Start, payments
+	// aside. The default is 20, and if it is negative nothing happens.
 	PerDay int
 	// S4 adds ACDOCA and makes the cluster tables transparent.
 	S4 bool
@@ -64,6 +64,7 @@ type World struct {
 
 var builtIn = sync.OnceValue(func() []source {
 	return slices.Concat(ledgerTables(), purchasingTables(), changeTables(), numberRangeTables(),
+		indexTables(), invoiceTables(), salesTables(), vendorAccounts.tables("Vendor"), customerAccounts.tables("Customer"),
 		masterTables(), customizingTables(), calendarTables(), dictionaryTables(), sampleTables(), programTables())
 })
 
@@ -204,13 +205,20 @@ func (w *World) Scan(q Query, yield func(Record) bool) error {
 // replay lets everything happen that is due by now. Readers wait only if something is.
 func (w *World) replay(now int64) {
 	w.history.RLock()
-	due := min(w.ledger.postings.due(), w.purchasing.purchases.due()) <= now
+	due := min(w.ledger.postings.due()-foresight, w.purchasing.purchases.due()) <= now
 	w.history.RUnlock()
 	if !due {
 		return
 	}
 	w.history.Lock()
 	defer w.history.Unlock()
-	w.ledger.postings.replay(now, w.ledger.post)
-	w.purchasing.purchases.replay(now, w.purchasing.act)
+	w.ledger.postings.replay(now+foresight, w.ledger.post)
+	w.purchasing.purchases.replay(now, func(e event) {
+		w.purchasing.act(e)
+		w.amend(e)
+	})
+}
+
+func (w *World) moment(unix int64) moment {
+	return moment{now: time.Unix(unix, 0).In(w.config.Start.Location()), start: w.config.Start}
 }

@@ -102,7 +102,7 @@ func TestEveryTableIsWellFormed(t *testing.T) {
 	s.now = start.Add(390 * day)
 	for name := range s.set("DD02L", "TABNAME") {
 		fields, rows := s.fields(name), s.rows(name)
-		if len(rows) == 0 && name != "RFC_DB_OPT" && name != "NRIVSHADOW" {
+		if len(rows) == 0 && name != "RFC_DB_OPT" && name != "NRIVSHADOW" && name != "BSAS" {
 			t.Errorf("%s is empty", name)
 		}
 		keys := len(fields)
