@@ -93,11 +93,15 @@ func (b *Board) Seen(task string) error { return durable.Remove(b.access.Dir.Fai
 // Stop asks a Task's run to stop, in whichever process it runs.
 func (b *Board) Stop(task string) error { return b.runner.Stop(task) }
 
-// loadAll reads the files of a folder, which other processes may be removing.
+// loadAll reads the JSON files of a folder, which other processes may be
+// removing. File managers leave others there, such as desktop.ini.
 func loadAll[T any](dir string) ([]T, error) {
 	names, err := durable.List(dir)
 	var all []T
 	for _, name := range names {
+		if filepath.Ext(name) != ".json" {
+			continue
+		}
 		if value, loadErr := durable.Load[T](filepath.Join(dir, name), format); loadErr == nil {
 			all = append(all, value)
 		} else if !errors.Is(loadErr, fs.ErrNotExist) {

@@ -12,6 +12,7 @@ import (
 	"spile/core/access"
 	"spile/core/model"
 	"spile/core/project"
+	"spile/core/schedule"
 )
 
 // reloadInterval is how soon an edit is seen that changes neither a file's size nor its time.
@@ -64,6 +65,8 @@ type task struct {
 	err   error
 	// scheduled is set if the Task has a schedule, or its broken file seems to.
 	scheduled bool
+	// schedule is zero if the Task has none, or if it is in doubt.
+	schedule schedule.Spec
 }
 
 // tasksOf returns all Tasks of a project. One that is broken counts as
@@ -78,6 +81,9 @@ func tasksOf(p *project.Project, before state) []task {
 		t.model, _, t.err = p.Job(t.name)
 		if f.Task != nil {
 			t.scheduled = f.Task.Scheduled()
+			if _, faults := f.Task.Schedule.Rule(time.Local); len(faults)+len(f.Faults) == 0 {
+				t.schedule = f.Task.Schedule
+			}
 		} else {
 			t.scheduled = bytes.Contains(bytes.ToLower(f.Content), []byte("[schedule]"))
 		}

@@ -60,6 +60,8 @@ type Scheduler struct {
 	jobs map[string]*job
 	// asked holds the keys of the Tasks that are to run now.
 	asked map[string]bool
+	// absent holds, by key, since when the file of a scheduled Task has been gone.
+	absent map[string]time.Time
 	// trouble is what keeps the scheduler itself from working, or "".
 	trouble string
 	// finishing is set once no further run may begin, and fatal if an error is why.

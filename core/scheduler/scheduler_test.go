@@ -340,6 +340,57 @@ func TestABrokenFileStopsOnlyItsOwnTask(t *testing.T) {
 	o.expectAppended("t", 1)
 }
 
+func TestATaskThatIsBrokenFromTheStartMakesUpItsRun(t *testing.T) {
+	o := newOffice(t, demo.Options{})
+	o.write("packages/p.toml", "[oops")
+	o.task("t", nightly)
+	o.pass(0)
+	o.pass(untilNight + time.Hour)
+	o.expectNews("cannot run", "The Task t failed")
+	o.write("packages/p.toml", twoGroups)
+	o.pass(time.Second)
+	o.expectRuns("t", "failed done")
+}
+
+func TestAFileThatIsGoneForAMomentCostsNoRun(t *testing.T) {
+	for away, want := range map[time.Duration]string{2 * time.Second: "done", time.Hour: ""} {
+		o := scheduled(t, "")
+		o.must(os.Remove(o.path("tasks/t.toml")))
+		o.pass(0)
+		o.pass(away)
+		o.task("t", nightly)
+		o.pass(0)
+		o.expectRuns("t", want)
+	}
+}
+
+func TestASingleRunThatWasSeenTooLateIsTold(t *testing.T) {
+	const thisMorning = "[schedule]\nevery = 'once'\nat = '2026-01-10 08:00'\ntimezone = 'UTC'\n"
+	o := newOffice(t, demo.Options{})
+	o.task("late", thisMorning)
+	o.task("ran", thisMorning)
+	o.task("soon", strings.Replace(thisMorning, "08:00", "13:00", 1))
+	_, err := o.runner.Run(t.Context(), "ran", runner.Options{})
+	o.must(err)
+	o.pass(0)
+	o.restart()
+	o.pass(day)
+	o.pass(day)
+	o.expectNews("The Task late cannot run: it was to run once on 2026-01-10 at 08:00")
+	o.expectRuns("late", "")
+	o.expectRuns("soon", "done")
+}
+
+func TestAFileManagersFilesHoldNothing(t *testing.T) {
+	o := scheduled(t, "")
+	for _, dir := range []string{o.access.Dir.Refusals(), o.access.Dir.Failures()} {
+		o.must(durable.WriteFile(filepath.Join(dir, "desktop.ini"), []byte("[.ShellClassInfo]")))
+	}
+	o.pass(time.Second)
+	o.expectRuns("t", "done")
+	same(t, "failures", len(o.status().Failures), 0)
+}
+
 func TestAMissingProjectIsToldOnce(t *testing.T) {
 	o := scheduled(t, "")
 	o.must(os.Rename(o.path("spile.toml"), o.path("away")))

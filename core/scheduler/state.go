@@ -1,6 +1,7 @@
 package scheduler
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -24,10 +25,10 @@ type state struct {
 
 // entry is what the scheduler knows of one Task.
 type entry struct {
-	// Schedule is the last one of a time when the Task's files had no errors.
+	// Schedule is the last one that was not in doubt.
 	Schedule schedule.Spec `json:"schedule,omitzero"`
 	schedule.Track
-	// Broken is set while they have.
+	// Broken is set while the Task's files have errors.
 	Broken bool `json:"broken,omitempty"`
 	// Told is set if there was a notification since the last good run.
 	Told bool `json:"told,omitempty"`
@@ -46,9 +47,7 @@ func (e entry) rule() schedule.Rule {
 
 // following returns the entry brought in line with a Task's files and the clock.
 func (e entry) following(t task, now time.Time) entry {
-	if e.Broken = t.err != nil; !e.Broken {
-		e.Schedule = t.model.Schedule
-	}
+	e.Broken, e.Schedule = t.err != nil, cmp.Or(t.schedule, e.Schedule)
 	e.Follow(e.rule(), now)
 	return e
 }

@@ -3,9 +3,7 @@ package scheduler
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"time"
 
 	"spile/core/durable"
 	"spile/core/project"
@@ -50,35 +48,6 @@ func (s *Scheduler) step(ctx context.Context) error {
 	}
 	if !paused {
 		s.expireDaily(ctx, p, tasks, now)
-	}
-	return err
-}
-
-// follow brings the state in line with the files, and tells of those that have broken.
-func (s *Scheduler) follow(tasks []task, now time.Time) (err error) {
-	gone := maps.Clone(s.state.Tasks)
-	for _, t := range tasks {
-		if !t.scheduled {
-			continue
-		}
-		before := s.state.Tasks[key(t.name)]
-		e := before.following(t, now)
-		s.state.Tasks[key(t.name)] = e
-		delete(gone, key(t.name))
-		switch {
-		case e.Broken && !before.Broken:
-			err = errors.Join(err, s.fail(t.name, "", t.err.Error(), true))
-		case before.Broken && !e.Broken:
-			err = errors.Join(err, s.mended(t.name))
-		}
-		if e.Rule != before.Rule {
-			s.log.Info("scheduled", "task", t.name, "when", e.Rule, "next", e.next())
-		}
-	}
-	for name := range gone {
-		if s.jobs[name] == nil {
-			delete(s.state.Tasks, name)
-		}
 	}
 	return err
 }
