@@ -20,6 +20,14 @@ var (
 		"@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *",
 	}
 	toSunday = regexp.MustCompile(`^([1-6]|mon|tue|wed|thu|fri|sat)-(?:7|sun)$`)
+
+	cronFields = []struct {
+		option      cron.ParseOption
+		name, takes string
+	}{
+		{cron.Minute, "minute", "0 to 59"}, {cron.Hour, "hour", "0 to 23"}, {cron.Dom, "day", "1 to 31"},
+		{cron.Month, "month", "1 to 12 or jan to dec"}, {cron.Dow, "weekday", "0 to 7 or mon to sun"},
+	}
 )
 
 // parseCron leaves only the reading of the fields to the library, whose own
@@ -38,7 +46,12 @@ func (r *Rule) parseCron(text string) error {
 	}
 	r.expression = strings.Join(fields, " ")
 	fields[4] = sundayAsZero(fields[4])
-	parsed, err := cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow).Parse(strings.Join(fields, " "))
+	for i, field := range cronFields {
+		if _, err := cron.NewParser(field.option).Parse(fields[i]); err != nil {
+			return fmt.Errorf("cron's %s cannot be %q: write %s, lists and rising ranges of these, or *", field.name, fields[i], field.takes)
+		}
+	}
+	parsed, err := cron.ParseStandard(strings.Join(fields, " "))
 	spec, ok := parsed.(*cron.SpecSchedule)
 	if !ok {
 		return fmt.Errorf("%q is not a cron expression %s: %w", text, example, err)

@@ -123,7 +123,11 @@ func (s Spec) strayKeys() []Fault {
 		text string
 	}{{OnKey, s.On}, {AtKey, s.At}, {CronKey, s.Cron}, {PauseKey, s.Pause}} {
 		if part.text != "" && !s.Every.Takes(part.key) {
-			faults = append(faults, Fault{part.key, fmt.Sprintf("%s has no meaning beside every = %q: remove one of them", part.key, s.Every)})
+			remedy := "remove one of them"
+			if part.key == OnKey && s.Every == Day {
+				remedy = `for some days of the week, choose "week"`
+			}
+			faults = append(faults, Fault{part.key, fmt.Sprintf("%s has no meaning beside every = %q: %s", part.key, s.Every, remedy)})
 		}
 	}
 	return faults
