@@ -102,6 +102,15 @@ func (p Program) SetAtLogin(on bool) error {
 	return register(p.entry(), []string{p.Path, "-C", string(p.Dir), "tray", "--wait", "2m"})
 }
 
+// RenewAtLogin has this program be the one that starts at login, if any does.
+// An upgrade is unpacked into another folder.
+func (p Program) RenewAtLogin() error {
+	if on, err := p.AtLogin(); !on {
+		return err
+	}
+	return p.SetAtLogin(true)
+}
+
 // entry names the project among the programs that start at login.
 func (p Program) entry() string {
 	return fmt.Sprintf("app.spile.tray-%.6x", sha256.Sum256([]byte(p.Dir)))

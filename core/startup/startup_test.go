@@ -4,6 +4,7 @@ package startup
 
 import (
 	"encoding/xml"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,6 +46,21 @@ func TestEachProjectStartsAtLoginByItself(t *testing.T) {
 	}
 	if err := (Program{"/opt/spile", "/a\nExec=b"}).SetAtLogin(true); err == nil {
 		t.Error("a line break in the path is accepted")
+	}
+}
+
+func TestAMovedProgramRenewsOnlyAnEntryThatExists(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	old, moved := Program{"/opt/old/spile", "/audit"}, Program{"/opt/new/spile", "/audit"}
+	for _, on := range []bool{false, true} {
+		path, err := entryPath(old.entry())
+		if err = errors.Join(err, old.SetAtLogin(on), moved.RenewAtLogin()); err != nil {
+			t.Fatal(err)
+		}
+		if entry, _ := os.ReadFile(path); strings.Contains(string(entry), moved.Path) != on {
+			t.Errorf("switched to %v, the entry is %q", on, entry)
+		}
 	}
 }
 

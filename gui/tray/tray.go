@@ -70,6 +70,9 @@ func New(ctx context.Context, config Config) (t *Tray, err error) {
 		return nil, err
 	}
 	t.show(t.look())
+	if err := t.Program.RenewAtLogin(); err != nil {
+		t.notify("Could not renew the start at login", err.Error())
+	}
 	ctx, t.stop = context.WithCancel(ctx)
 	t.Scope.Follow(func(context.Context) {
 		t.served = t.scheduler.Serve(ctx)
