@@ -25,6 +25,8 @@ type Catalog struct {
 	sources map[string]openSource
 	// retired holds sources that calls may still be using.
 	retired []connect.Source
+	// choices holds the answers of [Catalog.Choices].
+	choices sync.Map
 }
 
 type openSource struct {

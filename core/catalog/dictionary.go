@@ -111,15 +111,23 @@ func (c *Catalog) EntitySets(ctx context.Context, system model.Endpoint, service
 }
 
 // Choices returns up to [MaxChoices] values for a Lookup filter on a field, or
-// none if SAP has no list for it.
+// none if SAP has no list for it. They are remembered in memory alone, since
+// values and descriptions are rows of SAP's tables, and may be personal.
 func (c *Catalog) Choices(ctx context.Context, system model.Endpoint, table, field string, fresh Freshness) ([]connect.Choice, error) {
-	return cached(c, system, fresh, strings.ToUpper("choices "+table+" "+field), func() ([]connect.Choice, error) {
-		source, err := c.source(system)
-		if lookups, ok := source.(connect.Lookups); ok {
-			return lookups.Choices(ctx, table, field, MaxChoices)
-		}
+	question := fmt.Sprintf("%q %q %q", system.Values, strings.ToUpper(table), strings.ToUpper(field))
+	if known, ok := c.choices.Load(question); ok && fresh == Cached {
+		return known.([]connect.Choice), nil
+	}
+	source, err := c.source(system)
+	lookups, ok := source.(connect.Lookups)
+	if !ok {
 		return nil, err
-	})
+	}
+	choices, err := lookups.Choices(ctx, table, field, MaxChoices)
+	if err == nil {
+		c.choices.Store(question, choices)
+	}
+	return choices, err
 }
 
 // RangeObjects lists the number range objects.

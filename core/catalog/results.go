@@ -122,7 +122,7 @@ func (c *Catalog) Export(ctx context.Context, r Result, path string, options Exp
 	if err != nil {
 		return 0, err
 	}
-	how := export.Options{Separator: options.Separator, Progress: options.Progress}
+	how := export.Options{Separator: options.Separator, Progress: options.Progress, WorkDir: c.access.Dir.Work()}
 	if options.CurrencyDecimals {
 		if how.Currencies, err = c.currencies(ctx, r); err != nil {
 			return 0, err

@@ -12,20 +12,24 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"spile/core/access"
 	"spile/core/connect"
 	"spile/core/model"
 )
 
 func (c *commands) loginCommand() *cobra.Command {
 	var unchecked bool
+	var masking maskLogin
 	cmd := &cobra.Command{
 		Use:   "login NAME",
-		Short: "Store the password of a system or destination in the keyring",
+		Short: "Store the password of a system or destination, or a Task's masking key, in the keyring",
 		Long: "Store the password of a system or destination in the keyring, after one logon with it.\n" +
-			"It is asked for on a terminal, and otherwise read as a line from standard input.",
+			"It is asked for on a terminal, and otherwise read as a line from standard input.\n" +
+			"With --mask, store, make or show the masking key of a Task instead.",
 		Args: cobra.ExactArgs(1),
 		RunE: c.inProject(func(ctx context.Context, s session, args []string) error {
+			if masking != (maskLogin{}) {
+				return masking.run(ctx, s, args[0])
+			}
 			endpoint, err := s.System(args[0])
 			test := func(given connect.Values) error {
 				_, err := s.catalog.TestSystem(ctx, endpoint, given)
@@ -43,6 +47,7 @@ func (c *commands) loginCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&unchecked, "no-check", false, "store it without a logon")
+	masking.addFlags(cmd)
 	return cmd
 }
 
@@ -56,7 +61,7 @@ func login(ctx context.Context, s session, endpoint model.Endpoint, test func(co
 			return failWith(exitInvalid, "%s takes its %s from the environment variable %s; remove %s to use the keyring",
 				endpoint.Name, secret.Key, secret.Variable, secret.EnvKey())
 		}
-		if given[secret.Key], err = readSecret(ctx, input, secret); err != nil {
+		if given[secret.Key], err = readSecret(ctx, input, secret.Label+" for "+secret.Account); err != nil {
 			return err
 		} else if given[secret.Key] == "" {
 			return failWith(exitInvalid, "no %s was given", secret.Key)
@@ -74,7 +79,7 @@ func login(ctx context.Context, s session, endpoint model.Endpoint, test func(co
 	return nil
 }
 
-func readSecret(ctx context.Context, input *bufio.Reader, secret access.Secret) (string, error) {
+func readSecret(ctx context.Context, input *bufio.Reader, prompt string) (string, error) {
 	terminal := int(os.Stdin.Fd())
 	if !term.IsTerminal(terminal) {
 		line, err := input.ReadString('\n')
@@ -92,7 +97,7 @@ func readSecret(ctx context.Context, input *bufio.Reader, secret access.Secret) 
 		io.Reader
 		io.Writer
 	}{os.Stdin, os.Stderr}
-	line, err := term.NewTerminal(console, "").ReadPassword(fmt.Sprintf("%s for %s: ", secret.Label, secret.Account))
+	line, err := term.NewTerminal(console, "").ReadPassword(prompt + ": ")
 	if errors.Is(err, io.EOF) {
 		err = context.Canceled
 	}

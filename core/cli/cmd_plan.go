@@ -39,6 +39,9 @@ func (c *commands) planCommand() *cobra.Command {
 
 func printPlan(plan runner.Plan) {
 	say("Task %s: Package %s into %s, %s", plan.Task, plan.Package, plan.Destination, plan.DataStrategy)
+	if plan.MaskKey != "" {
+		say("Personal fields are masked with the key %s", plan.MaskKey)
+	}
 	for _, system := range plan.Systems {
 		if system.Error != "" {
 			continue
@@ -79,6 +82,9 @@ func printGroupPlan(number int, group runner.GroupPlan) {
 		}
 		say("    repository %s (%s): %s", r.Name, strings.Join(r.Fields, ", "), size)
 	}
+	if group.InMemory && len(group.Repositories) > 0 {
+		say("    the repositories are kept in memory, since masked values must not reach the disk")
+	}
 	sayEach("    warning: ", group.Warnings)
 }
 
@@ -102,6 +108,9 @@ func printTablePlan(number int, t runner.TablePlan) {
 		what = "the output of a report"
 	}
 	say("    %d. %s: %s, %s", number, name, how, what)
+	if len(t.Masked) > 0 {
+		say("%smasks %s", indent, strings.Join(t.Masked, ", "))
+	}
 	sayEach(indent+"filter ", t.Filters)
 	sayEach(indent, t.Relations)
 	if t.Where != "" {

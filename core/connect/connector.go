@@ -31,7 +31,10 @@ type Config struct {
 	// StateDir is set for destinations: a folder, which may not exist yet, for
 	// what one must remember and cannot keep beside its tables.
 	StateDir string
-	Now      func() time.Time
+	// WorkDir is set for destinations, for package tempdir. Without it, work
+	// files go to the system's temporary folder.
+	WorkDir string
+	Now     func() time.Time
 }
 
 // SlotsKey is the setting, which every source has, for the calls at once.

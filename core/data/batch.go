@@ -89,7 +89,7 @@ func (b Batch) KeyOf(row int) string {
 	var parts []string
 	for c, column := range b.Schema {
 		if column.Key {
-			parts = append(parts, fmt.Sprintf("%s=%s", column.Name, column.Display(b.Vectors[c][row])))
+			parts = append(parts, fmt.Sprintf("%s=%s", column.Name, column.Cite(column.Display(b.Vectors[c][row]))))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -132,13 +132,16 @@ func (b Batch) ClearImpossible() []Impossible {
 	return cleared
 }
 
+// Joint ends each value in the result of [Join]. It is in no UTF-8 text.
+const Joint = "\xfe"
+
 // Join makes one map key of several values. Different lists of one length
 // give different keys.
 func Join(values []Value) string {
 	var key strings.Builder
 	for _, v := range values {
 		key.WriteString(string(v))
-		key.WriteByte(0xfe) // in no UTF-8 text
+		key.WriteString(Joint)
 	}
 	return key.String()
 }

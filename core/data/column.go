@@ -57,6 +57,32 @@ type Column struct {
 	Currency    FieldRef `json:"currency,omitzero"`
 	DataElement string   `json:"data_element,omitempty"`
 	CheckTable  string   `json:"check_table,omitempty"`
+	// Privacy is what the source's dictionary suggests. Only a Package decides what is masked.
+	Privacy Privacy `json:"privacy,omitempty"`
+	// MaskKey is the id of the key with which a result column's pseudonyms are made.
+	MaskKey string `json:"mask_key,omitempty"`
+	// Hidden marks a column whose values no message may show.
+	Hidden bool `json:"-"`
+}
+
+// Privacy says how a column may concern people.
+type Privacy string
+
+// The kinds of Privacy.
+const (
+	Personal Privacy = "personal" // it names or describes a person
+	Carrier  Privacy = "carrier"  // it holds values of any other field
+)
+
+// Withheld stands in a message for a value that it must not show.
+const Withheld = "[masked]"
+
+// Cite returns a value's text as a message may show it.
+func (c Column) Cite(text string) string {
+	if c.Hidden {
+		return Withheld
+	}
+	return text
 }
 
 // FieldRef names a field of a source table.

@@ -34,7 +34,7 @@ func (t tableRun) readTracked(ctx context.Context, write *connect.Write) error {
 		return err
 	}
 	rows, err := t.readRows(ctx, query)
-	write.Files = rows.Files
+	t.keep(write, rows)
 	return err
 }
 
@@ -95,7 +95,8 @@ func (t tableRun) readChanges(ctx context.Context, write *connect.Write) error {
 	if err = cmp.Or(err, rowsErr, goneErr); err != nil {
 		return err
 	}
-	if write.Files = rows.Files; deleted.Count > 0 {
+	t.update(func() { t.record.Changes = true })
+	if t.keep(write, rows); deleted.Count > 0 {
 		write.Deletion = &connect.Deletion{Columns: keys, Files: deleted.Files}
 	}
 	return nil
@@ -124,7 +125,7 @@ func (t tableRun) followPages(ctx context.Context, s *sink, log *changeLog) erro
 			}
 		}
 		t.count(page, kept.Len())
-		if err := cmp.Or(log.add(kept, false), log.add(left, true), log.add(page.Deleted, true)); err != nil {
+		if err := cmp.Or(log.add(kept, false), log.add(t.plan.Mask.Apply(left), true), log.add(t.plan.Mask.Apply(page.Deleted), true)); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"spile/core/numbers"
 	"spile/core/plan"
 	"spile/core/record"
-	"spile/core/spool"
 	"spile/core/state"
 )
 
@@ -31,7 +30,7 @@ type groupRun struct {
 	// mu guards what the group's tables hand to each other.
 	mu sync.Mutex
 	// fed holds the tuples of tables by repository, and probed those of real-time objects.
-	fed, probed map[string][]spool.Rows
+	fed, probed map[string][]tuples
 	followed    map[*plan.RealTime][]*followed
 	// tokens holds each table's next delta token. It changes with the record.
 	tokens []string
@@ -80,7 +79,7 @@ func fail(group *record.Group, err error) {
 
 // read reads each table as soon as those that it waits for are done.
 func (g *groupRun) read(ctx context.Context) (*publication, error) {
-	g.fed, g.probed = map[string][]spool.Rows{}, map[string][]spool.Rows{}
+	g.fed, g.probed = map[string][]tuples{}, map[string][]tuples{}
 	g.advanceNumbers()
 	tables := g.plan.Tables
 	g.tokens = make([]string, len(tables))

@@ -9,6 +9,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/plan"
 )
 
 // pool shares one system's slots among all that is read from it.
@@ -57,9 +58,10 @@ func (p *pool) drain(ctx context.Context, reader connect.Reader, each func(conne
 	return group.Wait()
 }
 
-// read passes exactly the rows of a query to each, from several goroutines.
-func (p *pool) read(ctx context.Context, query connect.Query, each func(data.Batch) error) error {
-	reader, err := p.source.Prepare(ctx, query)
+// read passes exactly the rows of one of a table's queries to each, in the clear
+// and from several goroutines.
+func (p *pool) read(ctx context.Context, t *plan.Table, query connect.Query, each func(data.Batch) error) error {
+	reader, err := t.Mask.Prepare(ctx, p.source, query)
 	if err != nil {
 		return err
 	}

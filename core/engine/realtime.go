@@ -15,7 +15,6 @@ import (
 	"spile/core/numbers"
 	"spile/core/plan"
 	"spile/core/record"
-	"spile/core/spool"
 	"spile/core/state"
 )
 
@@ -50,15 +49,15 @@ func (g *groupRun) advanceNumbers() {
 		}
 		g.update(func() {
 			g.record.RealTime = append(g.record.RealTime, &record.RealTime{
-				Name: r.Model.Name, Object: r.Model.Object, External: r.External, New: fresh.String(), Pending: pending.String(),
+				Name: r.Model.Name, Object: r.Model.Object, Filters: r.Filters, External: r.External, New: fresh.String(), Pending: pending.String(),
 			})
 		})
 	}
 }
 
 // probe asks the table which of the pending numbers it has, and returns their tuples.
-func (t tableRun) probe(ctx context.Context, p plan.Probe, repository model.Repository) (spool.Rows, error) {
-	writer := spool.NewWriter(t.dir, plan.TupleSchema(repository))
+func (t tableRun) probe(ctx context.Context, p plan.Probe, repository model.Repository) (tuples, error) {
+	writer := t.newTupleWriter(repository)
 	group, probing := errgroup.WithContext(ctx)
 	group.SetLimit(t.pool.slots)
 	for _, f := range t.followed[p.RealTime] {
@@ -70,7 +69,7 @@ func (t tableRun) probe(ctx context.Context, p plan.Probe, repository model.Repo
 		f.tables[p.Asker] = t.plan.Model.Name
 		t.mu.Unlock()
 		group.Go(func() error {
-			return t.pool.read(probing, p.Query(interval, candidates), func(rows data.Batch) error {
+			return t.pool.read(probing, t.plan, p.Query(interval, candidates), func(rows data.Batch) error {
 				found, tuples := p.Found(interval, rows)
 				t.mu.Lock()
 				f.found[p.Asker] = append(f.found[p.Asker], found...)
@@ -80,7 +79,7 @@ func (t tableRun) probe(ctx context.Context, p plan.Probe, repository model.Repo
 		})
 	}
 	err := group.Wait()
-	tuples, closeErr := writer.Close()
+	tuples, closeErr := writer.finish()
 	if err = cmp.Or(err, closeErr); err != nil {
 		return tuples, err
 	}

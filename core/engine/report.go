@@ -9,6 +9,7 @@ import (
 	"spile/core/connect"
 	"spile/core/data"
 	"spile/core/plan"
+	"spile/core/spool"
 )
 
 var errNoReports = errors.New("this kind of system has no reports")
@@ -38,7 +39,9 @@ func explainReport(ctx context.Context, source connect.Source, t *plan.Table) (c
 	case t.SelectsNothing():
 		return connect.Explanation{Notes: []string{"it is not run, since its filters select nothing"}}, nil
 	}
-	return reports.ExplainReport(ctx, t.ReportRun())
+	explanation, err := reports.ExplainReport(ctx, t.ReportRun())
+	censor := t.Mask.Censor(t.Query)
+	return censor.Explanation(explanation), censor.Err(err)
 }
 
 // Refusal says why the group's report may not run, if that is known to be so.
@@ -49,8 +52,8 @@ func (g Group) Refusal() error {
 	return nil
 }
 
-// RunReport runs a planned report once, if the user has allowed it. Nothing
-// else in Spile runs one.
+// RunReport runs a planned report once, if the user has allowed it, and masks its
+// output. Nothing else in Spile runs one.
 func RunReport(ctx context.Context, source connect.Source, t *plan.Table) (connect.ReportOutput, error) {
 	reports, ok := source.(connect.Reports)
 	switch {
@@ -59,7 +62,14 @@ func RunReport(ctx context.Context, source connect.Source, t *plan.Table) (conne
 	case t.Report.Refusal != nil || t.SelectsNothing():
 		return connect.ReportOutput{}, t.Report.Refusal
 	}
-	return reports.RunReport(ctx, t.ReportRun())
+	output, err := reports.RunReport(ctx, t.ReportRun())
+	censor := t.Mask.Censor(t.Query)
+	if err != nil {
+		return connect.ReportOutput{}, censor.Err(err)
+	}
+	output.Warnings = censor.Texts(output.Warnings)
+	output.Rows, err = t.MaskOutput(output.Rows)
+	return output, err
 }
 
 // readReport gives the write its columns, unless the report found nothing and
@@ -82,7 +92,8 @@ func (t tableRun) readReport(ctx context.Context, write *connect.Write) error {
 		return err
 	}
 	write.Columns = rows.Schema
-	write.Files, err = t.spoolOutput(ctx, rows)
+	spooled, err := t.spoolOutput(ctx, rows)
+	t.keep(write, spooled)
 	return err
 }
 
@@ -111,10 +122,10 @@ func (t tableRun) fit(rows data.Batch, write connect.Write) (data.Batch, error) 
 }
 
 // spoolOutput keeps every row: without a key, two that are equal are two.
-func (t tableRun) spoolOutput(ctx context.Context, rows data.Batch) ([]string, error) {
+func (t tableRun) spoolOutput(ctx context.Context, rows data.Batch) (spool.Rows, error) {
 	const batchCells = 500_000
 	planned := *t.plan
-	planned.Result, t.plan = rows.Schema, &planned
+	planned.Result, planned.Mask, t.plan = rows.Schema, nil, &planned // the rows are masked already
 	s, step := t.newSink(), 1+batchCells/len(rows.Schema)
 	var err error
 	for from := 0; from < rows.Len() && err == nil; from += step {
@@ -125,5 +136,5 @@ func (t tableRun) spoolOutput(ctx context.Context, rows data.Batch) ([]string, e
 		err = cmp.Or(ctx.Err(), s.write(part))
 	}
 	spooled, closeErr := s.close(ctx, err == nil)
-	return spooled.Files, cmp.Or(err, closeErr)
+	return spooled, cmp.Or(err, closeErr)
 }

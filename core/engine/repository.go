@@ -18,14 +18,14 @@ import (
 const slabTuples = 100_000
 
 // fill adds tuples to a repository and records its new size.
-func (g *groupRun) fill(ctx context.Context, into map[string][]spool.Rows, r model.Repository, tuples spool.Rows) error {
-	if tuples.Count == 0 {
+func (g *groupRun) fill(ctx context.Context, into map[string][]tuples, r model.Repository, added tuples) error {
+	if added.Count == 0 {
 		return nil
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	into[r.Name] = append(into[r.Name], tuples)
-	size, err := g.scratch.CountDistinct(ctx, union(plan.TupleSchema(r), slices.Concat(g.fed[r.Name], g.probed[r.Name])))
+	into[r.Name] = append(into[r.Name], added)
+	size, err := union(plan.TupleSchema(r), slices.Concat(g.fed[r.Name], g.probed[r.Name])).countDistinct(ctx, g.scratch)
 	if err != nil {
 		return err
 	}
@@ -34,23 +34,15 @@ func (g *groupRun) fill(ctx context.Context, into map[string][]spool.Rows, r mod
 	return nil
 }
 
-func union(schema data.Schema, parts []spool.Rows) spool.Rows {
-	all := spool.Rows{Schema: schema}
-	for _, part := range parts {
-		all.Files, all.Count = append(all.Files, part.Files...), all.Count+part.Count
-	}
-	return all
-}
-
 // restriction is a repository's tuples, as they restrict a table.
 type restriction struct {
 	link plan.Link
 	typ  data.DependencyType
-	rows spool.Rows
+	rows tuples
 }
 
 // restriction takes the tuples that tables fed, and those given.
-func (g *groupRun) restriction(link plan.Link, typ data.DependencyType, probed []spool.Rows) restriction {
+func (g *groupRun) restriction(link plan.Link, typ data.DependencyType, probed []tuples) restriction {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return restriction{link: link, typ: typ, rows: union(link.Spooled, slices.Concat(g.fed[link.Repository.Name], probed))}
@@ -60,7 +52,7 @@ func (g *groupRun) restriction(link plan.Link, typ data.DependencyType, probed [
 func (t tableRun) restrictions(ctx context.Context) ([]restriction, error) {
 	var restrictions []restriction
 	for _, d := range t.plan.Dependencies {
-		var probed []spool.Rows
+		var probed []tuples
 		for _, p := range d.Probes {
 			tuples, err := t.probe(ctx, p, d.Repository)
 			if err != nil {
@@ -93,7 +85,7 @@ func (g *groupRun) eachQuery(ctx context.Context, query connect.Query, restricti
 
 func (g *groupRun) eachSlab(ctx context.Context, r restriction, each func([][]data.Value) error) error {
 	var ends extremes
-	err := g.scratch.Distinct(ctx, r.rows, slabTuples, func(spooled data.Batch) error {
+	err := r.rows.distinct(ctx, g.scratch, func(spooled data.Batch) error {
 		switch tuples := r.link.Tuples(spooled); {
 		case r.typ == data.InBetween:
 			ends.add(r.link.Columns, tuples)
@@ -141,18 +133,20 @@ func (t tableRun) readDeletion(ctx context.Context) (*connect.Deletion, error) {
 	if d == nil {
 		return nil, nil
 	}
-	query := connect.Query{Table: t.plan.Query.Table, Columns: t.plan.Result.Keys()}
-	doomed, spared := spool.NewWriter(t.dir, d.Columns), spool.NewWriter(t.dir, query.Columns)
+	query := connect.Query{Table: t.plan.Query.Table, Columns: t.plan.Query.Columns.Keys()}
+	masking := t.plan.Mask
+	columns := masking.Columns(d.Columns)
+	doomed, spared := spool.NewWriter(t.dir, columns), spool.NewWriter(t.dir, masking.Columns(query.Columns))
 	err := t.eachQuery(ctx, query, []restriction{t.restriction(d.Link, data.In, nil)}, func(query connect.Query) error {
-		if err := doomed.Write(data.BatchOf(d.Columns, query.Dependencies[0].Tuples)); err != nil || !d.Confirm {
+		if err := doomed.Write(masking.Apply(data.BatchOf(d.Columns, query.Dependencies[0].Tuples))); err != nil || !d.Confirm {
 			return err
 		}
-		return t.pool.read(ctx, query, spared.Write)
+		return t.pool.read(ctx, t.plan, query, func(rows data.Batch) error { return spared.Write(masking.Apply(rows)) })
 	})
 	keys, keysErr := doomed.Close()
 	spare, spareErr := spared.Close()
 	if err = cmp.Or(err, errors.Join(keysErr, spareErr)); err != nil || keys.Count == 0 {
 		return nil, err
 	}
-	return &connect.Deletion{Columns: d.Columns, Files: keys.Files, Spare: spare.Files}, nil
+	return &connect.Deletion{Columns: columns, Files: keys.Files, Spare: spare.Files}, nil
 }

@@ -53,7 +53,7 @@ func (t tableRun) readInto(ctx context.Context, write *connect.Write) error {
 		return t.readTracked(ctx, write)
 	}
 	rows, err := t.readRows(ctx, t.plan.Query)
-	if write.Files = rows.Files; err == nil {
+	if t.keep(write, rows); err == nil {
 		write.Deletion, err = t.readDeletion(ctx)
 	}
 	return err
@@ -105,7 +105,7 @@ func (t tableRun) readQuery(ctx context.Context, query connect.Query, s *sink) e
 }
 
 func (t tableRun) prepare(ctx context.Context, query connect.Query) (connect.Reader, error) {
-	reader, err := t.pool.source.Prepare(ctx, query)
+	reader, err := t.plan.Mask.Prepare(ctx, t.pool.source, query)
 	if err == nil && t.record.Where == "" {
 		where := reader.Explain().Where
 		t.update(func() { t.record.Where = where })
@@ -128,7 +128,7 @@ func (t tableRun) count(page connect.Page, kept int) {
 // sink takes a table's rows, from several goroutines.
 type sink struct {
 	tableRun
-	feeds      []*spool.Writer
+	feeds      []tupleWriter
 	result     *spool.Writer
 	impossible *impossibleLog
 }
@@ -138,7 +138,7 @@ func (t tableRun) newSink() *sink {
 		path: t.Access.Dir.Impossible(t.Task.Name, t.RunID, t.system.Name, t.groupRun.index, t.index),
 	}}
 	for _, feed := range t.plan.Feeds {
-		s.feeds = append(s.feeds, spool.NewWriter(t.dir, plan.TupleSchema(feed.Repository)))
+		s.feeds = append(s.feeds, t.newTupleWriter(feed.Repository))
 	}
 	if t.plan.Published() {
 		s.result = spool.NewWriter(t.dir, t.plan.Result)
@@ -164,7 +164,7 @@ func (s *sink) write(rows data.Batch) error {
 
 // clean returns rows as the result is to hold them.
 func (s *sink) clean(rows data.Batch) (data.Batch, error) {
-	rows = rows.Project(s.plan.Result)
+	rows = s.plan.Mask.Apply(rows).Project(s.plan.Result)
 	return rows, s.impossible.add(rows.ClearImpossible())
 }
 
@@ -175,7 +175,7 @@ func (s *sink) close(ctx context.Context, whole bool) (rows spool.Rows, err erro
 	}
 	err = errors.Join(err, s.impossible.close(), s.impossible.report(s.tableRun))
 	for i, feed := range s.plan.Feeds {
-		tuples, closeErr := s.feeds[i].Close()
+		tuples, closeErr := s.feeds[i].finish()
 		if err = errors.Join(err, closeErr); err == nil && whole {
 			err = s.fill(ctx, s.fed, feed.Repository, tuples)
 		}

@@ -2,18 +2,15 @@ package export
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"spile/core/connect"
 	"spile/core/data"
-	"spile/core/durable"
 	"spile/core/spool"
+	"spile/core/tempdir"
 )
 
 // Currencies is what it takes to find the true amounts. The source stores an
@@ -44,26 +41,31 @@ type amounts struct {
 	finder  *finder
 }
 
-// withScaler runs work with a scaler, which changes nothing if currencies is nil.
-func withScaler(from connect.Scanner, at connect.Location, stored connect.Stored, currencies *Currencies, work func(*scaler) error) error {
-	s := &scaler{columns: slices.Clone(stored.Columns)}
-	if currencies == nil {
-		return work(s)
+// withScaler runs work with a scaler, which changes nothing without opts.Currencies.
+func withScaler(from connect.Scanner, at connect.Location, stored connect.Stored, opts Options, work func(*scaler) error) error {
+	if opts.Currencies == nil {
+		return work(&scaler{columns: stored.Columns})
 	}
+	return tempdir.Use(opts.WorkDir, func(dir string) error {
+		origins := &origins{Currencies: opts.Currencies, from: from, at: at, stored: stored, dir: dir, scratch: spool.OpenScratch(dir)}
+		s, err := newScaler(origins)
+		if err == nil {
+			err = work(s)
+		}
+		return errors.Join(err, origins.scratch.Close())
+	})
+}
+
+func newScaler(origins *origins) (*scaler, error) {
+	s := &scaler{columns: slices.Clone(origins.stored.Columns), decimals: origins.Decimals}
 	fewest, most := usualDecimals, usualDecimals
-	for currency, decimals := range currencies.Decimals {
+	for currency, decimals := range s.decimals {
 		if decimals < 0 {
-			return fmt.Errorf("the currency %s cannot have %d decimals", currency, decimals)
+			return nil, fmt.Errorf("the currency %s cannot have %d decimals", currency, decimals)
 		}
 		fewest, most = min(fewest, decimals), max(most, decimals)
 	}
-	dir := filepath.Join(os.TempDir(), "spile-export-"+rand.Text()[:12])
-	if err := os.Mkdir(dir, 0o700); err != nil {
-		return err
-	}
-	origins := &origins{Currencies: currencies, from: from, at: at, stored: stored, dir: dir, scratch: spool.OpenScratch(dir)}
-	s.decimals = currencies.Decimals
-	for c, column := range stored.Columns {
+	for c, column := range origins.stored.Columns {
 		if column.Kind != data.Decimal || column.Currency == (data.FieldRef{}) {
 			continue
 		}
@@ -74,7 +76,7 @@ func withScaler(from connect.Scanner, at connect.Location, stored connect.Stored
 		}
 		s.amounts[i].columns = append(s.amounts[i].columns, c)
 	}
-	return errors.Join(work(s), origins.scratch.Close(), durable.RemoveAll(dir))
+	return s, nil
 }
 
 func isZero(amount data.Value) bool { return strings.Trim(string(amount), "0.") == "" }

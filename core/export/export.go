@@ -22,6 +22,8 @@ type Options struct {
 	// Currencies, if set, gives amounts the decimals of their currencies.
 	// Otherwise they are written as stored.
 	Currencies *Currencies
+	// WorkDir is where [tempdir.Use] puts the work files.
+	WorkDir string
 	// Progress, if set, is told the number of rows written so far.
 	Progress func(rows int64)
 }
@@ -72,7 +74,7 @@ func Write(ctx context.Context, path string, from connect.Scanner, at connect.Lo
 		return 0, fmt.Errorf("table %s is not a result of Spile", table)
 	}
 	err = durable.Write(path, func(out io.Writer) error {
-		return withScaler(from, at, stored, opts.Currencies, func(amounts *scaler) error {
+		return withScaler(from, at, stored, opts, func(amounts *scaler) error {
 			file, err := begin(out, table, amounts.columns, opts)
 			if err != nil {
 				return err

@@ -45,12 +45,15 @@ func (o *origins) finder(field data.FieldRef) *finder {
 }
 
 // join returns nil unless the columns hold the field, and the exported table
-// has their whole key apart from the client.
+// has their whole key apart from the client, masked alike.
 func (o *origins) join(columns data.Schema, field string) *keyed {
 	currency, ok := columns.Find(field)
 	keys := columns.Select(func(c data.Column) bool { return c.Key && !c.Client })
-	lacking := func(key data.Column) bool { return o.stored.Columns.Index(key.Name) < 0 }
-	if !ok || len(keys) == 0 || slices.ContainsFunc(keys, lacking) {
+	lacking := func(key data.Column) bool {
+		own, ok := o.stored.Columns.Find(key.Name)
+		return !ok || own.MaskKey != key.MaskKey
+	}
+	if !ok || currency.MaskKey != "" || len(keys) == 0 || slices.ContainsFunc(keys, lacking) {
 		return nil
 	}
 	return &keyed{keys: keys, currency: currency}

@@ -36,6 +36,7 @@ func (t *Task) Check(p *Package, c *Config) []Problem {
 			t.checkRequired(root, f)
 		}
 	}
+	t.checkMask(root, p)
 	t.checkTracking(root, p)
 	t.checkOverwrite(root.at("data_strategy"), p)
 	return problems

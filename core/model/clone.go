@@ -44,7 +44,7 @@ func (p *Package) Clone() *Package {
 		return r
 	})
 	c.Reports = cloneEach(p.Reports, func(r Report) Report {
-		r.Filters = slices.Clone(r.Filters)
+		r.Filters, r.Personal = slices.Clone(r.Filters), slices.Clone(r.Personal)
 		return r
 	})
 	return &c

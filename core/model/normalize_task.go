@@ -25,7 +25,7 @@ func (t *Task) Normalize(p *Package, c *Config) {
 		t.Systems[i] = spelling(systems, system)
 	}
 	t.Schedule = t.Schedule.Normalized()
-	t.MaskKeyEnv = strings.TrimSpace(t.MaskKeyEnv)
+	t.MaskKeyEnv, t.MaskKeyName = strings.TrimSpace(t.MaskKeyEnv), strings.TrimSpace(t.MaskKeyName)
 	t.DataStrategy = cmp.Or(t.DataStrategy, KeepMerge)
 	t.Database = cmp.Or(strings.TrimSpace(t.Database), t.Name)
 	t.Schema = cmp.Or(systemPlaceholder.ReplaceAllString(strings.TrimSpace(t.Schema), SystemPlaceholder), SystemPlaceholder)

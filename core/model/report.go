@@ -17,6 +17,9 @@ type Report struct {
 	SAPVariant string
 	// Filters are on the report's parameters.
 	Filters []FilterRelation
+	// Personal names the columns of its output that a Task with Mask
+	// pseudonymises, and the parameters whose values it then withholds.
+	Personal []string
 }
 
 // ReportStrategies lists the strategies of a report, the default first. Its
@@ -30,7 +33,7 @@ func (r Report) Ref() Ref { return Ref{ReportKind, r.Name} }
 
 // AsTable returns what the report has in common with a table.
 func (r Report) AsTable() Table {
-	return Table{Name: r.Name, Description: r.Description, Source: r.Source, Strategy: r.Strategy, Filters: r.Filters}
+	return Table{Name: r.Name, Description: r.Description, Source: r.Source, Strategy: r.Strategy, Filters: r.Filters, Personal: r.Personal}
 }
 
 // Report returns the report of a name.
@@ -49,6 +52,10 @@ func (p *Package) AddReport(source string) *Report {
 func (r *Report) normalize() {
 	r.Source, r.SAPVariant = sapName(r.Source), sapName(r.SAPVariant)
 	r.Strategy, r.Filters = cmp.Or(r.Strategy, Overwrite), orNil(r.Filters)
+	r.Personal = orNil(r.Personal)
+	for i, name := range r.Personal {
+		r.Personal[i] = sapName(name)
+	}
 }
 
 func (p *Package) checkReport(at place, r Report) {
@@ -58,6 +65,7 @@ func (p *Package) checkReport(at place, r Report) {
 	case strings.ContainsAny(r.Source, " \t\r\n"):
 		at.at("source").errorf("%q is not the name of a transaction or program: enter one name, without blanks", r.Source)
 	}
+	checkFieldList(at, "personal", r.Personal)
 	for i, relation := range r.Filters {
 		at := at.entry("filters", i)
 		if f, ok := p.Filter(relation.Filter); !ok {

@@ -23,11 +23,11 @@ type Task struct {
 	// OverwriteWithDelta allows a table to be overwritten with a mere delta.
 	OverwriteWithDelta bool
 	// Mask pseudonymises the personal fields. The key is in the environment
-	// variable MaskKeyEnv or, without one, in the keyring.
-	Mask       bool
-	MaskKeyEnv string
-	Schedule   schedule.Spec
-	Expiry     Expiry
+	// variable MaskKeyEnv or, without one, in the keyring under [Task.KeyName].
+	Mask                    bool
+	MaskKeyEnv, MaskKeyName string
+	Schedule                schedule.Spec
+	Expiry                  Expiry
 
 	Values        FilterValues
 	SystemValues  map[string]FilterValues

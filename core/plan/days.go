@@ -75,7 +75,7 @@ func (b *builder) warnOfUncoveredDays(t *Table, filter model.Filter, now data.Co
 		to = min(to, dayBeside(r.Low, -1, ""))
 	}
 	if from <= to {
-		b.warn("%s: no run has covered the days %s to %s of %s in full", t.Ref(), from, to, now.Column.Name)
+		b.warn("%s: no run has covered the days %s to %s of %s in full", t.Ref(), now.Column.Cite(from), now.Column.Cite(to), now.Column.Name)
 	}
 	return nil
 }

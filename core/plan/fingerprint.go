@@ -3,6 +3,7 @@ package plan
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 
 	"spile/core/data"
 	"spile/core/model"
@@ -15,10 +16,14 @@ import (
 func (b *builder) fingerprint() string {
 	hash := sha256.New()
 	line := func(format string, args ...any) { fmt.Fprintf(hash, format+"\n", args...) }
-	filters := func(relations []model.FilterRelation) {
+	filters := func(relations []model.FilterRelation, columns data.Schema) {
 		for _, relation := range relations {
 			f, _ := b.Package.Filter(relation.Filter)
-			line("filter %s %s %s %q", relation.Field, f.Condition, f.DataType, b.Task.ValuesFor(f, b.System, model.Initial))
+			values := data.Value(fmt.Sprintf("%q", b.Task.ValuesFor(f, b.System, model.Initial)))
+			if c, _ := columns.Find(relation.Field); c.Hidden { // since a plain hash can be tried against guesses
+				values = b.Key.Pseudonym(values)
+			}
+			line("filter %s %s %s %s", relation.Field, f.Condition, f.DataType, values)
 			if f.Type == model.FiscalYear {
 				line("fiscal %s", b.Task.FiscalYearVariantFor(b.System))
 			}
@@ -36,7 +41,10 @@ func (b *builder) fingerprint() string {
 		for _, c := range t.Result {
 			line("column %s %s %d %d %t", c.Name, c.Type, c.Length, c.Scale, c.Key)
 		}
-		filters(m.Filters)
+		if fields := t.Mask.Fields(); len(fields) > 0 {
+			line("masked %s %q", b.Key.ID(), slices.Sorted(slices.Values(fields)))
+		}
+		filters(m.Filters, t.Query.Table.Columns)
 		for _, d := range m.DependsOn {
 			line("depends %q %t %t %q", state.Key(d.Repository), d.Type == data.InBetween, d.DeltaOnly, d.Mapping)
 		}
@@ -53,7 +61,7 @@ func (b *builder) fingerprint() string {
 	}
 	for _, r := range b.elements.RealTime {
 		line("realtime %q %s %q", state.Key(r.Name), r.Object, r.Ranges)
-		filters(r.Filters)
+		filters(r.Filters, nil)
 		for _, f := range r.Feeds {
 			line("feeds %q %q %q %q", state.Key(f.Repository), f.Numbers, f.Subobject, f.FiscalYear)
 		}

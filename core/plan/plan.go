@@ -10,6 +10,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/mask"
 	"spile/core/model"
 	"spile/core/state"
 )
@@ -25,8 +26,12 @@ type Input struct {
 	Reload bool
 	// WithoutValues is set where a Package is tried before a Task gives its filters values.
 	WithoutValues bool
+	// Verify is nil unless the plan is to compare the result tables with SAP.
+	Verify *Verification
 	// Endpoint says which reports the system allows.
 	Endpoint model.Endpoint
+	// Key is that of a Task that masks.
+	Key mask.Key
 
 	Identity connect.Identity
 	// Tables holds the dictionary's entries by SAP's name.
@@ -68,9 +73,14 @@ type Group struct {
 	Tables       []*Table
 	Repositories []model.Repository
 	RealTime     []*RealTime
+	// InMemory is set where the group's tuples or cursors can hold clear values of
+	// masked fields. They must not reach the disk, so its reading cannot be resumed.
+	InMemory bool
 
 	fingerprint  string
 	initialBegan time.Time
+	// initialAnchor is what the lower bounds of the Initial load counted from.
+	initialAnchor time.Time
 }
 
 // Table is the plan for one table.
@@ -84,15 +94,25 @@ type Table struct {
 	Query   connect.Query
 	Offline []data.Condition
 	// Filters says in words what each filter came to.
-	Filters      []string
+	Filters []string
+	// Resolved is Filters without a limit on the number of values.
+	Resolved     []string
 	Dependencies []Dependency
 	Feeds        []Feed
 	Deletion     *Deletion
+	// Mask turns the rows of Query into those of Result. It is nil if the table
+	// has nothing to mask or to keep out of messages.
+	Mask *mask.Table
 
 	// Result, Mode and Expect are as in [connect.Write]. A virtual table has none.
 	Result data.Schema
 	Mode   connect.Mode
 	Expect string
+
+	// Comparison is set for the result tables of a verification, and unread for
+	// the tables whose rows it does not need.
+	Comparison *Comparison
+	unread     bool
 }
 
 // Ref returns what messages call the table. To them a virtual one is a table.
@@ -107,7 +127,7 @@ func (t *Table) Ref() model.Ref {
 func (t *Table) Published() bool { return !t.Model.Virtual && !t.Missing }
 
 // Reads reports whether rows are read for the table.
-func (t *Table) Reads() bool { return !t.Missing && t.Mode != connect.Layout }
+func (t *Table) Reads() bool { return !t.Missing && t.Mode != connect.Layout && !t.unread }
 
 // Relations says in words how the table is tied to repositories, or to a program.
 func (t *Table) Relations() []string {
@@ -164,20 +184,30 @@ func (b *builder) build() error {
 		b.group.Tables[0].Report = &Report{Model: *r, Refusal: model.ErrNotAllowed}
 		describe, relate = b.describeReport, b.relateReport
 	}
+	if b.Verify != nil {
+		return b.buildVerification()
+	}
 	if err := b.eachTable(describe); err != nil {
+		return err
+	}
+	if err := b.planMasks(); err != nil {
 		return err
 	}
 	b.group.fingerprint = b.fingerprint()
 	if err := b.chooseVariant(); err != nil {
 		return err
 	}
+	return errors.Join(b.planRealTimes(), b.eachTable(relate))
+}
+
+func (b *builder) planRealTimes() error {
 	var errs []error
 	for _, r := range b.elements.RealTime {
 		if err := b.planRealTime(r); err != nil {
 			errs = append(errs, fmt.Errorf("real-time object %s: %w", r.Name, err))
 		}
 	}
-	return errors.Join(append(errs, b.eachTable(relate))...)
+	return errors.Join(errs...)
 }
 
 // eachTable calls step for the tables that the system has, and names them in its errors.
@@ -202,7 +232,7 @@ func (b *builder) warn(format string, args ...any) {
 func (g *Group) TableState(mark connect.Mark, at connect.Location, read int64) state.Table {
 	return state.Table{
 		RunID: mark.RunID, At: at, Source: mark.Source, Variant: g.Variant, Fingerprint: g.fingerprint,
-		ReadBegan: mark.ReadBegan, InitialBegan: g.initialBegan, Read: read,
+		ReadBegan: mark.ReadBegan, InitialBegan: g.initialBegan, InitialAnchor: g.initialAnchor, Read: read,
 	}
 }
 

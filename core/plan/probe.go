@@ -87,6 +87,12 @@ func (p *Probe) findColumns(link Link) error {
 	if p.number.Name == "" {
 		return fmt.Errorf("the field %s, which holds its numbers, is not linked", p.feed.Numbers)
 	}
+	for _, c := range []data.Column{p.number, p.subobject} {
+		if c.Hidden {
+			return fmt.Errorf("%s is personal, but the delta state and the run record must hold its values in the clear: "+
+				"follow the table by a date or by change documents instead, or take the mark away", c.Name)
+		}
+	}
 	for _, i := range p.RealTime.Intervals {
 		if _, ok := convert(p.number, i.To); !ok {
 			return fmt.Errorf("the numbers of interval %s do not fit %s", numbers.Name(i), p.number.Name)

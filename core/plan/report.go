@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"spile/core/connect"
 	"spile/core/data"
@@ -100,6 +101,18 @@ func (t *Table) SelectsNothing() bool {
 	return slices.ContainsFunc(t.Query.Conditions, func(c data.Condition) bool {
 		return !c.Negated && len(c.Ranges)+len(c.Patterns) == 0
 	})
+}
+
+// MaskOutput masks a report's rows. It refuses them if a personal column is not
+// among theirs, since it may be there under another heading.
+func (t *Table) MaskOutput(rows data.Batch) (data.Batch, error) {
+	for _, name := range t.Mask.Fields() {
+		if len(rows.Schema) > 0 && rows.Schema.Index(name) < 0 && t.Query.Table.Columns.Index(name) < 0 {
+			return data.Batch{}, fmt.Errorf("its output lacks the personal column %s, so nothing of it is kept: mark one of %s instead",
+				name, strings.Join(rows.Schema.Names(), ", "))
+		}
+	}
+	return t.Mask.Apply(rows), nil
 }
 
 // HeldAfter returns the columns of the result table once a write is published.

@@ -125,21 +125,31 @@ func (b *builder) filter(t *Table, relation model.FilterRelation) error {
 	}
 	values := b.Task.ValuesFor(filter, b.System, b.group.Variant)
 	if len(values) == 0 && filter.Condition.TakesValues() {
-		t.Filters = append(t.Filters, fmt.Sprintf("%s: no values, so not applied", filter.Name))
+		words := filter.Name + ": no values, so not applied"
+		t.Filters, t.Resolved = append(t.Filters, words), append(t.Resolved, words)
 		return nil
 	}
 	condition, err := valueReader{filter: filter, column: column, clock: b.clock(t), parameter: t.Report != nil}.condition(values)
-	if err != nil {
+	if err != nil && column.Hidden {
+		return fmt.Errorf("one of its values does not suit the personal field %s: the preview of %s in the window says which", column.Name, t.Model.Name)
+	} else if err != nil {
 		return err
 	}
 	b.warnOfValues(t, filter, values, condition)
-	words := filter.Name + ": " + inWords(condition)
+	if column.Hidden && !filter.Offline {
+		if b.group.InMemory = true; t.Query.Track {
+			filter.Offline = true
+			b.warn("%s: filter %q is applied offline, since the delta token would hold its personal values", t.Ref(), filter.Name)
+		}
+	}
+	suffix := ""
 	if filter.Offline {
-		t.Offline, words = append(t.Offline, condition), words+" (offline)"
+		t.Offline, suffix = append(t.Offline, condition), " (offline)"
 	} else {
 		t.Query.Conditions = append(t.Query.Conditions, condition)
 	}
-	t.Filters = append(t.Filters, words)
+	t.Filters = append(t.Filters, filter.Name+": "+inWords(condition, fewValues)+suffix)
+	t.Resolved = append(t.Resolved, filter.Name+": "+inWords(condition, len(condition.Ranges))+suffix)
 	t.need(column)
 	return b.warnOfUncoveredDays(t, filter, condition)
 }
@@ -158,14 +168,16 @@ func (b *builder) warnOfValues(t *Table, filter model.Filter, values model.Value
 	}
 }
 
-// inWords spells a condition for people.
-func inWords(c data.Condition) string {
-	const most = 12
+// fewValues is as many as a message or a plan lists.
+const fewValues = 12
+
+// inWords spells a condition for people, with at most so many values.
+func inWords(c data.Condition, most int) string {
 	show := func(v data.Value) string {
 		if c.Column.IsBlank(v) && !c.Column.Kind.Numeric() {
 			return "blank"
 		}
-		return data.Column{Kind: c.Column.Kind}.Display(v)
+		return c.Column.Cite(data.Column{Kind: c.Column.Kind}.Display(v))
 	}
 	var parts []string
 	for _, r := range c.Ranges[:min(len(c.Ranges), most)] {
@@ -181,7 +193,7 @@ func inWords(c data.Condition) string {
 		}
 	}
 	for _, pattern := range c.Patterns {
-		parts = append(parts, "like "+pattern)
+		parts = append(parts, "like "+c.Column.Cite(pattern))
 	}
 	if len(c.Ranges) > most {
 		parts = append(parts, fmt.Sprintf("and %d more", len(c.Ranges)-most))

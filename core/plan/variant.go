@@ -26,7 +26,7 @@ func (b *builder) chooseVariant() error {
 	g.Variant, g.initialBegan = model.Initial, b.Now
 	if g.Reason = b.whyInitial(); g.Reason == "" {
 		last := b.State.Tables[state.Key(b.published()[0].Model.Name)]
-		g.Variant, g.initialBegan = model.Delta, last.InitialBegan
+		g.Variant, g.initialBegan, g.initialAnchor = model.Delta, last.InitialBegan, last.InitialAnchor
 		g.Reason = "last read on " + last.ReadBegan.In(b.Now.Location()).Format("2006-01-02 15:04")
 	}
 	deltas := b.elements.Deltas(b.Package, b.Task, b.System)
@@ -40,7 +40,9 @@ func (b *builder) chooseVariant() error {
 		}
 		return b.claim(t, delta)
 	})
-	b.anchor = b.lastRead()
+	if b.anchor = b.lastRead(); g.Variant == model.Initial {
+		g.initialAnchor = b.anchor
+	}
 	return err
 }
 
@@ -133,6 +135,9 @@ func (b *builder) claim(t *Table, delta bool) error {
 			connect.ErrForeign, owner.Task, owner.System)
 	}
 	t.Expect = stored.Mark.RunID
+	if err := b.keepMasks(t); err != nil {
+		return err
+	}
 	source := t.Model.Source
 	if t.Report != nil {
 		source = t.Report.Described.Program

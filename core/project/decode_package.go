@@ -186,8 +186,9 @@ func decodeReport(v value) model.Report {
 		r.Name = strings.ToUpper(r.Name)
 		r.Source, v.path = r.Name, []string{v.path[0], r.Name}
 	}
-	v.allow("description", "source", "strategy", "sap_variant", "filters")
+	v.allow("description", "source", "strategy", "sap_variant", "personal", "filters")
 	r.Description, r.SAPVariant = v.get("description").text(), v.get("sap_variant").text()
+	r.Personal = v.get("personal").texts()
 	r.Strategy, r.Filters = choose(v.get("strategy"), model.ReportStrategies), decodeFilterRelations(v.get("filters"), "parameter")
 	return r
 }

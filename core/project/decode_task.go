@@ -11,7 +11,7 @@ const otherSystems = "*"
 
 func decodeTask(root value, name string) *model.Task {
 	root.allow("format", "description", "package", "systems", "destination", "data_strategy", "database", "schema",
-		"fiscal_year_variant", "overwrite_with_delta", "mask", "mask_key_env",
+		"fiscal_year_variant", "overwrite_with_delta", "mask", "mask_key_env", "mask_key_name",
 		"values", "system_values", "initial_values", "delta_values", "schedule", "expire")
 	t := &model.Task{
 		Name:               name,
@@ -26,6 +26,7 @@ func decodeTask(root value, name string) *model.Task {
 		OverwriteWithDelta: root.get("overwrite_with_delta").bool(),
 		Mask:               root.get("mask").bool(),
 		MaskKeyEnv:         root.get("mask_key_env").text(),
+		MaskKeyName:        root.get("mask_key_name").text(),
 		Schedule:           decodeSchedule(root.get("schedule")),
 		Expiry:             decodeExpiry(root.get("expire")),
 		Values:             decodeLevel(root.get("values")),

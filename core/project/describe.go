@@ -47,8 +47,15 @@ func summarizeReport(r model.Report) string {
 	for _, f := range r.Filters {
 		given = append(given, fmt.Sprintf("filter %s on %s", f.Filter, f.Field))
 	}
-	return line + ", with " + cmp.Or(enumerate(given), "its own defaults") +
+	return line + ", with " + cmp.Or(enumerate(given), "its own defaults") + summarizeMarks(r.Personal) +
 		"; a report can change data in SAP, and runs only where you allow it"
+}
+
+func summarizeMarks(personal []string) string {
+	if len(personal) == 0 {
+		return ""
+	}
+	return "; marks " + enumerate(personal) + " as personal"
 }
 
 func summarizeTable(t model.Table) string {
@@ -84,9 +91,7 @@ func summarizeTable(t model.Table) string {
 	} else {
 		line += ", limited by " + enumerate(limits)
 	}
-	if len(t.Personal) > 0 {
-		line += "; marks " + enumerate(t.Personal) + " as personal"
-	}
+	line += summarizeMarks(t.Personal)
 	if t.DeltaLoad {
 		line += "; subscribes to its changes in SAP"
 	}

@@ -132,6 +132,7 @@ func encodeReport(r model.Report) *node {
 		text("source", r.Source, r.Name),
 		choice("strategy", r.Strategy, model.ReportStrategies),
 		text("sap_variant", r.SAPVariant, ""),
+		texts("personal", r.Personal),
 		list("filters", r.Filters, func(f model.FilterRelation) *node {
 			return table("", stated("filter", f.Filter), stated("parameter", f.Field))
 		}),

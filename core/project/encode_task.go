@@ -28,6 +28,7 @@ func encodeTask(t *model.Task, p *model.Package) *node {
 		flag("overwrite_with_delta", t.OverwriteWithDelta),
 		flag("mask", t.Mask),
 		text("mask_key_env", t.MaskKeyEnv, ""),
+		text("mask_key_name", t.MaskKeyName, ""),
 		level("values", t.Values),
 		optional(section("system_values", eachKey(t.SystemValues, level)...)),
 		level("initial_values", t.InitialValues),

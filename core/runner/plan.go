@@ -21,7 +21,9 @@ type Plan struct {
 	Package      string             `json:"package"`
 	Destination  string             `json:"destination"`
 	DataStrategy model.DataStrategy `json:"data_strategy"`
-	Systems      []SystemPlan       `json:"systems"`
+	// MaskKey is the id of the key of a Task that masks.
+	MaskKey string       `json:"mask_key,omitempty"`
+	Systems []SystemPlan `json:"systems"`
 }
 
 // SystemPlan is the plan for one system.
@@ -39,6 +41,8 @@ type SystemPlan struct {
 type GroupPlan struct {
 	Variant model.Variant `json:"variant,omitempty"`
 	Reason  string        `json:"reason,omitempty"`
+	// InMemory marks a group whose repositories masking keeps off the disk.
+	InMemory bool `json:"in_memory,omitempty"`
 	// Error says why the group would not run.
 	Error    string   `json:"error,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -64,6 +68,8 @@ type TablePlan struct {
 	Fields    int      `json:"fields"`
 	Filters   []string `json:"filters,omitempty"`
 	Relations []string `json:"relations,omitempty"`
+	// Masked names the fields that get pseudonyms.
+	Masked []string `json:"masked,omitempty"`
 	// Where lacks the conditions for repositories, which are empty until the run.
 	Where   string   `json:"where"`
 	Widened []string `json:"widened,omitempty"`
@@ -103,6 +109,7 @@ func (r *Runner) Plan(ctx context.Context, task string, initial bool) (Plan, err
 		if planned, err := engine.Plan(ctx, job, name); err != nil {
 			system.Error = err.Error()
 		} else {
+			p.MaskKey = planned.MaskKey
 			system.Identity, system.At, system.Warnings = planned.Identity, planned.At, planned.Warnings
 			for _, g := range planned.Groups {
 				system.Groups = append(system.Groups, groupPlan(job, g, planned.State))
@@ -114,12 +121,13 @@ func (r *Runner) Plan(ctx context.Context, task string, initial bool) (Plan, err
 }
 
 func groupPlan(job engine.Job, g engine.Group, last state.State) GroupPlan {
-	p := GroupPlan{Variant: g.Variant, Reason: g.Reason, Warnings: g.Warnings}
+	p := GroupPlan{Variant: g.Variant, Reason: g.Reason, InMemory: g.InMemory, Warnings: g.Warnings}
 	for i, t := range g.Tables {
 		e := g.Explanations[i]
 		table := TablePlan{
 			Name: t.Model.Name, Source: t.Model.Source, Virtual: t.Model.Virtual, Missing: t.Missing, Mode: t.Mode,
 			Fields: len(t.Query.Columns), Filters: t.Filters, Relations: t.Relations(), Where: e.Where, Widened: e.Widened, Notes: e.Notes,
+			Masked: t.Masked(),
 		}
 		if t.Report != nil {
 			table.Report, table.Fields = true, 0

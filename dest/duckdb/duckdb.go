@@ -36,12 +36,13 @@ var Connector = connect.Connector[connect.Destination]{
 		if err != nil {
 			return nil, err
 		}
-		return &destination{folder: folder, lockWait: config.Values.Duration("lock_wait")}, nil
+		return &destination{folder: folder, workDir: config.WorkDir, lockWait: config.Values.Duration("lock_wait")}, nil
 	},
 }
 
 type destination struct {
 	folder   string
+	workDir  string
 	lockWait time.Duration
 }
 

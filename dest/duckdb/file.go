@@ -39,24 +39,26 @@ const workPrefix = ".spile-work-"
 
 // use runs work on the database at a location.
 func (d *destination) use(ctx context.Context, at connect.Location, mode access, work func(*session) error) error {
-	return d.withEngine(at, mode, func(db *duck.DB) error { return d.withFile(ctx, db, at, mode, work) })
+	parent := d.folder
+	if mode == reading { // which takes out no rows, and may have no right to write in the folder
+		parent = os.TempDir()
+	}
+	return d.withEngine(at, mode, parent, func(db *duck.DB) error { return d.withFile(ctx, db, at, mode, work) })
 }
 
 func (d *destination) path(at connect.Location) string {
 	return filepath.Join(d.folder, at.Database+".duckdb")
 }
 
-// withEngine runs work on a DuckDB of its own.
-func (d *destination) withEngine(at connect.Location, mode access, work func(*duck.DB) error) error {
+// withEngine runs work on a DuckDB of its own, whose temporary folder is below parent.
+func (d *destination) withEngine(at connect.Location, mode access, parent string, work func(*duck.DB) error) error {
 	if err := checkLocation(at); err != nil {
 		return err
 	}
 	if _, err := os.Stat(d.path(at)); errors.Is(err, fs.ErrNotExist) && mode != creating {
 		return fmt.Errorf("%s: %w", d.path(at), connect.ErrNoDatabase)
 	}
-	parent := os.TempDir() // a reader may have no right to write in the folder
 	if mode != reading {
-		parent = d.folder
 		if err := prepareFolder(parent); err != nil {
 			return explainFull(err)
 		}

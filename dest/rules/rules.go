@@ -104,6 +104,8 @@ func Evolve(old, next data.Schema) (data.Schema, error) {
 			return nil, fmt.Errorf("%w: %s is new in the key", connect.ErrIncompatible, c.Name)
 		case i < 0:
 			evolved = append(evolved, c)
+		case old[i].MaskKey != c.MaskKey:
+			return nil, fmt.Errorf("%w: %s is not masked as it was", connect.ErrIncompatible, c.Name)
 		case !compatible(old[i], c):
 			return nil, fmt.Errorf("%w: %s was %s and is now %s", connect.ErrIncompatible, c.Name, spell(old[i]), spell(c))
 		default:

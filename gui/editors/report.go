@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"spile/core/data"
 	"spile/core/model"
 	"spile/gui/desk"
 	"spile/gui/editors/form"
@@ -18,6 +19,8 @@ import (
 type reportEditor struct {
 	*page
 	subject form.Subject[model.Report]
+	// output is the columns of the last preview.
+	output *data.Schema
 }
 
 func addReport(d *desk.Desk, pkg string) {
@@ -46,13 +49,14 @@ func askReport(d *desk.Desk, title, proposal string, submit func(source string) 
 }
 
 func (p *page) reportPage() fyne.CanvasObject {
-	e := reportEditor{p, element(p, (*model.Package).EditReport)}
+	e := reportEditor{p, element(p, (*model.Package).EditReport), new(data.Schema)}
 	settings := container.NewVBox(e.settings(), e.allowance())
 	tabs := p.form.Tabs(
 		form.Tab{Title: "Parameters", Build: e.parametersTab},
 		form.Tab{Title: "Filters", Build: func(f *form.Form, _ func() bool) fyne.CanvasObject {
 			return form.Scrolled(p.relations(f, reportFilters, "Filters", "A filter gives its values to a parameter of the report."))
 		}},
+		form.Tab{Title: personalTitle, Build: e.personalTab},
 		form.Tab{Title: "Preview", Build: e.previewTab},
 	)
 	return p.frame(e.subtitle, form.Below(widgets.Pad(10, 0, settings), tabs))

@@ -61,6 +61,7 @@ func (p *reportPreview) run() {
 		return output, err
 	}, func(output connect.ReportOutput, ok bool) {
 		p.grid.SetBatch(output.Rows)
+		*p.output = output.Rows.Schema
 		if p.shown, p.ranWith = when(ok, widgets.Count(output.Rows.Len(), "row", "rows")), inputs; ok {
 			p.inquiry.problem.Say(bullets(output.Warnings), true)
 		} else if refusing != nil {

@@ -22,6 +22,7 @@ func (p *page) tablePage() fyne.CanvasObject {
 	tabs := p.form.Tabs(
 		form.Tab{Title: "Fields", Build: e.fieldsTab},
 		form.Tab{Title: "Filters" + when(p.pkg().Allows(model.RepositoryKind), " and Repositories"), Build: e.relationsTab},
+		form.Tab{Title: personalTitle, Build: e.personalTab},
 		form.Tab{Title: "Preview", Build: e.previewTab},
 		form.Tab{Title: "Query", Build: e.queryTab},
 	)

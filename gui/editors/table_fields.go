@@ -23,9 +23,10 @@ var fieldColumns = []form.Column{
 	{Title: "Type", Width: 60}, {Title: "Length", Width: 60, Trailing: true},
 }
 
-// fieldColumns has more room for the long names and types of an entity set.
+// fieldColumns says which fields are personal, and has more room for the long
+// names and types of an entity set.
 func (e tableEditor) fieldColumns() []form.Column {
-	columns := slices.Clone(fieldColumns)
+	columns := append(slices.Clone(fieldColumns), form.Column{Title: "Personal", Width: 76})
 	if e.isEntitySet() {
 		columns[0].Width, columns[2].Width = 250, 130
 	}
@@ -103,7 +104,7 @@ func (l *fieldList) load() {
 	}
 	absent := t.Absent(columns)
 	l.count.SetText(when(columns != nil, widgets.Number(len(t.Selected(columns)))+" of "+widgets.Number(len(columns))))
-	listed := fmt.Sprintf("%s %p %v %v %t", l.order.Selected, described.table.Columns, t.Key, absent, described.err == nil)
+	listed := fmt.Sprintf("%s %p %v %v %v %t", l.order.Selected, described.table.Columns, t.Key, t.Personal, absent, described.err == nil)
 	if listed == l.listed {
 		l.list.Redraw()
 		return
@@ -116,6 +117,7 @@ func (l *fieldList) load() {
 	for _, c := range l.sorted() {
 		item := fieldItem(c)
 		item.Locked = c.Key
+		item.Cells = append(item.Cells, cmp.Or(when(t.IsPersonal(c.Name), "marked"), when(c.Privacy != "", "suggested")))
 		items = append(items, item)
 	}
 	l.list.SetItems(items, when(described.err != nil, "The fields will show here once SAP can be asked. The table can be edited meanwhile."))

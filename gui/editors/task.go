@@ -29,7 +29,7 @@ func (p *page) taskPage() fyne.CanvasObject {
 	p.desk.Scope.Post(func() { p.desk.SelectTask(p.name()) })
 	settings := e.settings()
 	tabs := p.form.Tabs(form.Tab{Title: "Filter Values", Build: e.valuesTab}, form.Tab{Title: "Data Strategy", Build: e.strategyTab},
-		form.Tab{Title: "Schedule", Build: e.scheduleTab})
+		form.Tab{Title: "Schedule", Build: e.scheduleTab}, form.Tab{Title: "Masking", Build: e.maskingTab})
 	return p.frame(func() string { return "Task" }, form.Below(widgets.Pad(10, 0, settings), tabs), e.runButtons()...)
 }
 

@@ -44,6 +44,9 @@ func groupPlanLines(g runner.GroupPlan) []line {
 		}
 		variant := variantOf(g.Variant, g.Reason, i)
 		lines = append(lines, line{icon: look.Icon(kind), opens: i == 0, cells: []string{t.Name, t.Source, strategy, fields, variant}})
+		if len(t.Masked) > 0 {
+			lines = append(lines, note(kind, "Masks "+strings.Join(t.Masked, ", ")+"."))
+		}
 		if len(t.Filters) > 0 {
 			lines = append(lines, note(model.FilterKind, joined(t.Filters...)))
 		}

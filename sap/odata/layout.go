@@ -102,7 +102,7 @@ func (d *decoder) decodeCell(i int, cell feed.Cell) error {
 	case cell.State == feed.Null:
 		d.set(i, data.Null)
 	case cell.State == feed.Structured && !f.Structured:
-		return fmt.Errorf("SAP sent %.80s instead of a value", cell.Text)
+		return fmt.Errorf("SAP sent %.80q instead of a value", cell.Text)
 	default:
 		v, err := f.Decode(cell.Text)
 		if err != nil {
@@ -126,7 +126,7 @@ func (d *decoder) place(entry *feed.Entry, at int) string {
 	place, before := "field "+d.fields[at].Column.Name, " in the row "
 	for i, cell := range entry.Cells {
 		if d.isKey(i) && cell.State == feed.Simple {
-			place, before = fmt.Sprintf("%s%s%s=%s", place, before, d.columns[i].Name, cell.Text), ", "
+			place, before = fmt.Sprintf("%s%s%s=%s", place, before, d.columns[i].Name, d.columns[i].Cite(string(cell.Text))), ", "
 		}
 	}
 	return place

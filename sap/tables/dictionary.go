@@ -112,6 +112,7 @@ func columnOf(field func(string) string, first bool) (data.Column, error) {
 		DataElement: field("ROLLNAME"), CheckTable: strings.Trim(field("CHECKTABLE"), "*"),
 	}
 	c.Kind, c.Client = cmp.Or(kinds[c.Type], data.Text), first && c.Type == "CLNT"
+	c.Privacy = privacyOf(c.DataElement)
 	length, err := strconv.Atoi(field("LENG"))
 	if err != nil {
 		return c, fmt.Errorf("its length is %q", field("LENG"))

@@ -15,6 +15,7 @@ import (
 	"spile/core/connect"
 	"spile/core/duck"
 	"spile/core/durable"
+	"spile/core/tempdir"
 )
 
 // Area is a scratch database with a folder for its files.
@@ -25,18 +26,17 @@ func Use(ctx context.Context, stateDir string, work func(*Area) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// No publish takes a week, so an older area was left by a killed process.
-	parent := filepath.Join(stateDir, "work")
-	if err := Sweep(parent, 7*24*time.Hour); err != nil {
-		return err
-	}
-	db, err := duck.Open(filepath.Join(parent, rand.Text()[:12]))
-	if err == nil {
+	err := tempdir.Use(filepath.Join(stateDir, "work"), func(dir string) error {
+		db, err := duck.Open(dir)
+		if err != nil {
+			return err
+		}
 		err = work(&Area{db})
 		if closing := db.Close(); closing != nil {
-			err = errors.Join(err, closing)
+			return errors.Join(err, closing)
 		}
-	}
+		return err
+	})
 	if duck.DiskFull(err) {
 		return fmt.Errorf("%w: the disk is full: free some space and try again: %w", connect.ErrUnavailable, err)
 	}

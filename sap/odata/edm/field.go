@@ -65,6 +65,7 @@ func (d *Document) field(property *element, t terms, outer []*element) *Field {
 		Name: strings.Join(f.Path, "_"), Kind: data.Text, Type: typeName,
 		Description: cmp.Or(property.sap("label"), t[common+".Label"].value("String")),
 	}
+	f.Column.Privacy = privacyOf(f.Column.Name, property.sap("semantics"), t.tagged(personalData+".IsPotentiallyPersonal"))
 	if declared != nil && declared.XMLName.Local == "EnumType" {
 		f.Column.Type = declared.attr("Name")
 		return f
