@@ -17,6 +17,8 @@ import (
 type bars struct {
 	progress *mpb.Progress
 	open     map[string]*bar
+	// outages holds what was last said about each system.
+	outages map[string]string
 }
 
 type bar struct {
@@ -25,7 +27,7 @@ type bar struct {
 }
 
 func newBars() *bars {
-	b := &bars{open: map[string]*bar{}}
+	b := &bars{open: map[string]*bar{}, outages: map[string]string{}}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		b.progress = mpb.New(mpb.WithOutput(os.Stderr), mpb.WithWidth(30))
 	}
@@ -33,16 +35,33 @@ func newBars() *bars {
 }
 
 func (b *bars) show(run record.Run) {
+	for _, system := range run.Systems {
+		b.showOutage(system.Name, system.Outage.Notice(system.Name))
+	}
 	for system, group := range run.Groups() {
 		for _, t := range group.Tables {
 			name := printable(system.Name + " " + t.Name + group.ReadBy)
-			if b.progress != nil && (t.Status == record.Reading || t.Status == record.Read || t.Status == record.Publishing) {
+			if b.progress != nil && (t.Status == record.Reading || t.Status == record.Read || t.Status == record.Publishing || t.Status == record.Comparing) {
 				b.update(name, t)
 			} else if open := b.open[name]; open != nil {
 				open.Abort(true)
 				delete(b.open, name)
 			}
 		}
+	}
+}
+
+// showOutage says once that the run waits, also where there are no bars.
+func (b *bars) showOutage(system, notice string) {
+	if notice == b.outages[system] {
+		return
+	}
+	switch b.outages[system] = notice; {
+	case notice == "":
+	case b.progress == nil:
+		tell("note", notice)
+	default:
+		_, _ = fmt.Fprintln(b.progress, "note:", printable(notice)) // above the bars; a terminal that is gone stops no run
 	}
 }
 

@@ -114,6 +114,7 @@ func (c *commands) root() (*cobra.Command, error) {
 	if _, err := toml.Decode(c.Manifest, &manifest); err != nil {
 		return nil, err
 	}
+	c.Access.Version = manifest.Details.Version
 	cobra.MousetrapHelpText = "" // a double click on Windows opens the window
 	root := &cobra.Command{
 		Use:     "spile [DIR]",
@@ -131,7 +132,7 @@ func (c *commands) root() (*cobra.Command, error) {
 	}
 	root.PersistentFlags().StringVarP(&c.dir, "directory", "C", ".", "the project's folder")
 	root.AddCommand(c.initCommand(), c.checkCommand(), c.tablesCommand(), c.describeCommand(), c.rangesCommand(), c.reportCommand(),
-		c.planCommand(), c.runCommand(), c.stopCommand(), c.runsCommand(), c.exportCommand(), c.packageCommand(),
+		c.planCommand(), c.runCommand(), c.stopCommand(), c.runsCommand(), c.verifyCommand(), c.exportCommand(), c.evidenceCommand(), c.packageCommand(),
 		c.unsubscribeCommand(), c.loginCommand(), c.systemCommand(),
 		c.scheduleCommand(), c.trayCommand(), c.demoCommand())
 	return root, nil

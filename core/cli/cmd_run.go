@@ -154,9 +154,12 @@ func printRuns(runs []record.Run) {
 	}
 	rows := [][]string{{"RUN", "TASK", "STARTED", "STATUS", "WRITTEN", "TIME", "ERROR"}}
 	for _, run := range runs {
-		errs := append(run.Errors(), "")
+		errs, status := append(run.Errors(), ""), string(run.Status)
+		if run.Repair {
+			status += " (repair)"
+		}
 		rows = append(rows, []string{
-			run.ID, run.Task, run.Started.Local().Format(time.DateTime), string(run.Status),
+			run.ID, run.Task, run.Started.Local().Format(time.DateTime), status,
 			grouped(run.Written()), elapsed(run.Started, run.Ended), errs[0],
 		})
 	}

@@ -53,7 +53,7 @@ func (l *impossibleLog) close() error {
 }
 
 func (l *impossibleLog) report(t tableRun) error {
-	if l.count == 0 {
+	if l.count == 0 || t.verifying != nil { // which has no record to list them in
 		return nil
 	}
 	path, err := filepath.Rel(string(t.Access.Dir), l.path)

@@ -41,7 +41,7 @@ func Expire(ctx context.Context, a access.Access, config *model.Config, task *mo
 		if err != nil {
 			return err
 		}
-		full := !run.OnlyFailed && run.Cause != record.NotStarted
+		full := !run.OnlyFailed && !run.Repair && run.Cause != record.NotStarted
 		good := full && run.Status == record.Done
 		if metFull && (metGood || !good) && !e.current.restsOn(run) {
 			if err := e.expire(ctx, run); err != nil {

@@ -55,7 +55,7 @@ func (r *Runner) archiveInterrupted(task string) error {
 	}
 	if stored, err := durable.Exists(r.access.Dir.Record(task, run.ID)); err != nil {
 		return err
-	} else if !stored {
+	} else if !stored && !run.Verifying {
 		run.Close(record.Interrupted)
 		if err := run.Save(r.access.Dir); err != nil {
 			return err
@@ -109,6 +109,7 @@ func (r *Runner) historyOf(task string, limit int) ([]record.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	found = found && !current.Verifying
 	var runs []record.Run
 	for run, err := range record.Stored(r.access.Dir, task) {
 		if err != nil {

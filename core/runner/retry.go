@@ -15,7 +15,7 @@ func (r *Runner) sinceFull(task string) ([]record.Run, error) {
 	for run, err := range record.Stored(r.access.Dir, task) {
 		if err != nil {
 			return nil, err
-		} else if run.Cause == record.NotStarted {
+		} else if run.Cause == record.NotStarted || run.Repair {
 			continue
 		}
 		if runs = append(runs, run); !run.OnlyFailed {

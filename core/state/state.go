@@ -42,6 +42,9 @@ type Table struct {
 	ReadBegan   time.Time `json:"read_began"`
 	// InitialBegan is when the group's last Initial load began to read.
 	InitialBegan time.Time `json:"initial_began"`
+	// InitialAnchor is what that load's relative lower bounds counted from. It is
+	// earlier than InitialBegan where the load went on from rows that were there.
+	InitialAnchor time.Time `json:"initial_anchor,omitzero"`
 	// Read is the number of rows that SAP delivered.
 	Read int64 `json:"read"`
 	// Rows is the number that the result table had afterwards.

@@ -43,7 +43,7 @@ func newHistory(d *desk.Desk) *history {
 		cells, run := row.(*fyne.Container).Objects, h.runs[i]
 		widgets.SetIcon(cells[0].(*fyne.Container).Objects[0].(*widget.Icon), statusIcon(run.Status))
 		cells[1].(*widgets.Text).SetText(when(run.Started))
-		status := title(run.Status)
+		status := runTitle(run)
 		if slices.Contains(unseen(d), run.ID) {
 			status += ", new"
 		}

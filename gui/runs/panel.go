@@ -28,6 +28,7 @@ const (
 	HistoryTab
 	ResultsTab
 	ProblemsTab
+	VerifyTab
 )
 
 // Panel shows the runs of the Desk's selected Task.
@@ -44,6 +45,8 @@ type Panel struct {
 	results  *results
 	problems *problems
 
+	verification *verification
+
 	// seen is the run that History and Results were last loaded for.
 	seen runKey
 	// untouched holds until the user has chosen a tab or started a run.
@@ -59,10 +62,11 @@ type runKey struct {
 // Tasks, and extra is put at the right end of the panel's head.
 func New(d *desk.Desk, addTask func(), extra fyne.CanvasObject) *Panel {
 	p := &Panel{desk: d, results: newResults(d), history: newHistory(d), problems: newProblems(d), untouched: true}
-	p.progress = newProgress(d, addTask, p.showResult)
+	p.progress, p.verification = newProgress(d, addTask, p.showResult), newVerification(d)
 	p.tabs = container.NewAppTabs(
 		container.NewTabItem("Run", p.progress.content), container.NewTabItem("History", p.history.content),
-		container.NewTabItem("Results", p.results.content), container.NewTabItem("Problems", p.problems.content))
+		container.NewTabItem("Results", p.results.content), container.NewTabItem("Problems", p.problems.content),
+		container.NewTabItem("Verify", p.verification.content))
 	p.tabs.OnSelected = func(*container.TabItem) {
 		p.untouched = false
 		p.load()
@@ -107,6 +111,7 @@ func (p *Panel) moreItems() []*fyne.MenuItem {
 		{Label: "Show Plan", Disabled: !p.CanRun(), Action: p.Plan},
 		{Label: "Run Failed Groups", Disabled: !p.CanRetry(), Action: func() { p.Run(runner.Options{OnlyFailed: true}) }},
 		{Label: "Reload from Initial…", Disabled: !p.CanRun(), Action: func() { p.Run(runner.Options{Initial: true}) }},
+		{Label: "Verify", Disabled: !p.CanRun(), Action: p.Verify},
 	}
 }
 
@@ -116,7 +121,7 @@ func (p *Panel) CanRun() bool { return p.desk.Task() != "" && !p.desk.Running() 
 // CanRetry reports whether the last run left groups unpublished.
 func (p *Panel) CanRetry() bool {
 	run, _ := p.desk.LatestRun() // which is zero if it cannot be read
-	return p.CanRun() && run.ID != "" && run.Status != record.Done
+	return p.CanRun() && run.ID != "" && run.Status != record.Done && !run.Repair
 }
 
 // Run runs the selected Task, if it can run.

@@ -25,7 +25,17 @@ func runHeading(run record.Run, now time.Time) heading {
 	if run.OnlyFailed {
 		only = "failed groups only"
 	}
-	return heading{run.Status, title(run.Status), joined(when(run.Started), took, written, only, occasion(run))}
+	return heading{run.Status, runTitle(run), joined(when(run.Started), took, written, only, occasion(run))}
+}
+
+func runTitle(run record.Run) string {
+	switch {
+	case run.Verifying:
+		return "Verifying"
+	case run.Repair:
+		return "Repair " + string(run.Status)
+	}
+	return title(run.Status)
 }
 
 // occasion says why a run was made that nobody asked for.
@@ -55,6 +65,9 @@ func runLines(run record.Run, now time.Time) []line {
 	for _, system := range run.Systems {
 		if len(run.Systems) > 1 || system.Error != "" {
 			lines = append(lines, systemLine(system.Name, system.Identity, system.At))
+		}
+		if notice := system.Outage.Notice(system.Name); notice != "" {
+			lines = append(lines, troubles("", []string{notice})...)
 		}
 		lines = append(lines, troubles(system.Error, system.Warnings)...)
 		for _, group := range system.Groups {
@@ -91,7 +104,7 @@ func tableLine(t *record.Table, variant string, now time.Time) line {
 func shareOf(t *record.Table) float32 {
 	const nearly, halfWay = 0.95, 50_000
 	switch t.Status {
-	case record.Read, record.Publishing, record.Done, record.Kept:
+	case record.Read, record.Comparing, record.Publishing, record.Done, record.Kept:
 		return 1
 	case record.Reading:
 		if t.Expected > 0 {

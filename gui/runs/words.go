@@ -21,7 +21,7 @@ func statusIcon(status record.Status) fyne.Resource {
 	switch status {
 	case record.Done:
 		return look.Tinted(theme.ConfirmIcon(), theme.ColorNameSuccess)
-	case record.Running, record.Reading, record.Read, record.Publishing:
+	case record.Running, record.Reading, record.Read, record.Publishing, record.Comparing:
 		return look.Tinted(theme.MediaPlayIcon(), theme.ColorNamePrimary)
 	case record.Waiting:
 		return look.Tinted(look.Hourglass, look.Muted)

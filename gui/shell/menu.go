@@ -107,8 +107,8 @@ func (m *menu) viewMenu() *fyne.Menu {
 		m.projectItem("Back", back, func(p *projectView) bool { return p.desk.CanGoBack() }, func(p *projectView) { p.desk.Back() }),
 		fyne.NewMenuItemSeparator(),
 	}
-	keys := []fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4}
-	for tab, label := range []string{"Run", "History", "Results", "Problems"} {
+	keys := []fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5}
+	for tab, label := range []string{"Run", "History", "Results", "Problems", "Verify"} {
 		items = append(items, m.projectItem(label, control(keys[tab]), always, func(p *projectView) { p.panel.Show(runs.Tab(tab)) }))
 	}
 	items = append(items, m.projectItem("Enlarge or Restore Panel", control(fyne.KeyJ), always, (*projectView).togglePanel), fyne.NewMenuItemSeparator())
@@ -137,6 +137,7 @@ func (m *menu) runMenu() *fyne.Menu {
 		m.projectItem("Show Plan", nil, canRun, func(p *projectView) { p.panel.Plan() }),
 		m.projectItem("Run Failed Groups", nil, func(p *projectView) bool { return p.panel.CanRetry() }, run(runner.Options{OnlyFailed: true})),
 		m.projectItem("Reload from Initial…", nil, canRun, run(runner.Options{Initial: true})),
+		m.projectItem("Verify", nil, canRun, func(p *projectView) { p.panel.Verify() }),
 		fyne.NewMenuItemSeparator(),
 		m.projectItem("End Unused Subscriptions…", nil, always, func(p *projectView) { p.desk.EndUnusedSubscriptions() }))
 }
