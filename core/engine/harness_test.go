@@ -20,6 +20,7 @@ import (
 	"spile/core/catalog"
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/evidence"
 	"spile/core/project"
 	"spile/core/record"
 	"spile/core/runner"
@@ -33,7 +34,8 @@ import (
 // These tests run Tasks from their files, over HTTP from the demo system into DuckDB.
 
 func TestMain(m *testing.M) {
-	if err := errors.Join(os.Setenv("DEMO_PASSWORD", demo.Password), os.Setenv("DEMO_SECRET", demo.OAuthSecret)); err != nil {
+	if err := errors.Join(os.Setenv("DEMO_PASSWORD", demo.Password), os.Setenv("DEMO_SECRET", demo.OAuthSecret),
+		os.Setenv("MASK_KEY", maskKey)); err != nil {
 		panic(err)
 	}
 	goleak.VerifyTestMain(m)
@@ -162,6 +164,9 @@ func (s *site) expect(run record.Run, status record.Status, words ...string) rec
 	errs := strings.Join(run.Errors(), "\n")
 	if run.Status != status {
 		s.Fatalf("the run is %s, want %s: %s", run.Status, status, errs)
+	}
+	if e := evidence.Of(run); e.Verdict == evidence.Discrepancy {
+		s.Fatalf("the run's evidence finds a discrepancy: %q", e.Remarks)
 	}
 	s.contains(errs, words...)
 	return run

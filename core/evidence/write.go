@@ -75,6 +75,16 @@ func (p page) WithAmounts() []Table {
 	return slices.DeleteFunc(p.Delivered(), func(t Table) bool { return len(t.Content.Amounts) == 0 })
 }
 
+// Notes returns each note on a table's amounts once.
+func (page) Notes(t Table) (notes []string) {
+	for _, amount := range t.Content.Amounts {
+		if amount.Note != "" && !slices.Contains(notes, amount.Note) {
+			notes = append(notes, amount.Note)
+		}
+	}
+	return notes
+}
+
 // Worst returns the worst result of a table's checks, or "" if none applies.
 func (page) Worst(t Table) Result {
 	results := slices.Collect(maps.Values(t.Results))
