@@ -12,7 +12,7 @@ var labels = map[string]string{
 	"auth": "Logon", "ca_file": "CA file", "client_certificate": "Client certificate", "client_id": "Client ID",
 	"client_key": "Client key", "client_secret": "Client secret", "client_secret_env": "Client secret variable",
 	"connect_timeout": "Connect time-out", "fiscal_year_variant": "the fiscal year variant",
-	"lock_wait": "Wait for locks", "number_range_objects": "Number range objects", "page_rows": "Page rows",
+	"lock_wait": "Wait for locks", "number_range_objects": "Number range objects", "outage_wait": "Outage wait", "page_rows": "Page rows",
 	"password_env": "Password variable", "read_module": "Read module",
 	"read_width": "Row width", "retry_days": "the days to retry", "retry_wait": "Retry wait", "scope": "Scopes",
 	"smart_extraction": "Smart Extraction", "timeout": "Time-out", "tls_server_name": "TLS server name",

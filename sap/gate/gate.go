@@ -1,6 +1,6 @@
 // Package gate keeps calls to SAP gentle, whatever their protocol: one logon
-// before all others, none after a refusal, no more calls than slots, and
-// retries of passing faults only.
+// before all others, none after a refusal, no more calls than slots, retries of
+// passing faults only, and patience with a system that is away.
 package gate
 
 import (

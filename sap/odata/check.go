@@ -2,6 +2,7 @@ package odata
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"spile/core/data"
+	"spile/sap/gate"
 	"spile/sap/odata/gateway"
 )
 
@@ -22,7 +24,7 @@ func (w *walk) count(ctx context.Context) (int, error) {
 	body, err := gateway.Call(ctx, w.client, gateway.Get(link, "text/plain, */*"), func(reply *gateway.Reply) ([]byte, error) {
 		return io.ReadAll(io.LimitReader(reply, 32))
 	})
-	if err != nil && !gateway.Answered(err) {
+	if err != nil && !gateway.Answered(err) && !errors.Is(err, gate.ErrOverload) {
 		return unknown, err
 	}
 	if n, err := strconv.Atoi(strings.TrimSpace(string(body))); err == nil && n >= 0 {

@@ -71,7 +71,7 @@ func open(config connect.Config) (connect.Source, error) {
 	if err := checkLogon(values); err != nil {
 		return nil, errors.Join(err, served.Close())
 	}
-	client, err := gateway.New(values, config.Slots)
+	client, err := gateway.New(values, config.Slots, catalogV2+"/")
 	if err != nil {
 		return nil, errors.Join(err, served.Close())
 	}

@@ -72,15 +72,57 @@ func TestFailures(t *testing.T) {
 	}
 }
 
-func TestCutReplyIsAskedForAgainOnlyIfNothingOfItWasDelivered(t *testing.T) {
+func TestCutReplyIsAskedForAgain(t *testing.T) {
 	whole := pageV2("", 1, 2, 3)
 	cut := reply{body: whole.body[:len(whole.body)-10]}
 	s := open(t, serve(t, linksOnly, script(cut, whole)).URL, nil)
 	equal(t, "rows", []string{"A|1|t", "A|2|t", "A|3|t"}, s.read(s.query(items)).rows())
 
-	s = open(t, serve(t, linksOnly, script(cut, whole)).URL, connect.Values{"page_rows": "2"})
+	early := reply{body: whole.body[:30]}
+	s = open(t, serve(t, linksOnly, script(cut, early, whole)).URL, connect.Values{"page_rows": "1"})
+	equal(t, "rows after some were delivered", []string{"A|1|t", "A|2|t", "A|3|t"}, s.read(s.query(items)).rows())
+
+	for _, other := range []reply{pageV2("", 2, 1, 3), pageV2("", 1), pageV2("", 0, 1, 2, 3)} {
+		s = open(t, serve(t, linksOnly, script(cut, other)).URL, connect.Values{"page_rows": "1"})
+		_, err := s.try(s.query(items))
+		failsWith(t, err, "cut short after some of its rows", "then gave others")
+	}
+}
+
+func TestOverloadOnANextLinkEndsTheWindow(t *testing.T) {
+	c := &classic{items: grid(5, 20)}
+	server := serve(t, fmt.Sprintf(metadataV2, "", ""), func(w http.ResponseWriter, r *http.Request) {
+		switch options := r.URL.Query(); {
+		case options.Has("$skiptoken"):
+			answer(w, http.StatusInternalServerError, sapError(0, "TIME_OUT", "Time limit exceeded").body)
+		case options.Get("$top") == "100":
+			answer(w, http.StatusOK, `{"d":{"results":[{"Doc":"B","Pos":0,"Text":""},{"Doc":"B","Pos":1,"Text":""}],"__next":"Items?$skiptoken=2"}}`)
+		default:
+			c.ServeHTTP(w, r)
+		}
+	})
+	rows, err := readClassic(t, server.URL, 100)
+	must(t, err)
+	equal(t, "rows", spell(c.items), rows)
+}
+
+func TestOverloadIsFinalWhereNoSmallerPageCanBeAskedFor(t *testing.T) {
+	dump := sapError(500, "TSV_TNEW_PAGE_ALLOC_FAILED", "No more memory")
+	server := serve(t, linksOnly, script(dump, pageV2("", 1)))
+	s := open(t, server.URL, nil)
 	_, err := s.try(s.query(items))
-	failsWith(t, err, "cut short after some of its rows")
+	failsWith(t, err, "No more memory")
+
+	server = serve(t, metadataODP, script(dump, odpPage("1,t,,1")))
+	s = open(t, server.URL, nil)
+	equal(t, "rows of ODP", []string{"A|1|t"}, s.read(s.query(items)).rows())
+	equal(t, "page size", "odata.maxpagesize=1250", server.calls()[1].Header.Get("Prefer"))
+}
+
+func TestCountThatTakesTooLongIsLeftOut(t *testing.T) {
+	late := reply{status: http.StatusGatewayTimeout}
+	s := open(t, serve(t, fmt.Sprintf(metadataV2, "", `sap:pageable="false"`), script(late, late, pageV2("", 1))).URL, nil)
+	equal(t, "rows", []string{"A|1|t"}, s.read(s.query(items)).rows())
 }
 
 func TestRetryAfterReplacesTheUsualPause(t *testing.T) {

@@ -39,6 +39,7 @@ type walk struct {
 	// reply and rows are set while a reply is open.
 	reply *gateway.Reply
 	rows  feed.Reader
+	taken prefix
 	// replies counts those that have been opened.
 	replies int
 
@@ -69,9 +70,10 @@ func (w *walk) read(ctx context.Context) (*page, error) {
 	switch {
 	case w.reply != nil:
 		p = w.newPage()
-		if err = w.fill(p); errors.Is(err, gate.ErrPassing) {
-			// The same request need not give the same rows in the same order.
-			return nil, fmt.Errorf("%w after some of its rows were taken: run again, or raise page_rows", err)
+		if err = w.fill(p); errors.Is(err, gate.ErrPassing) || errors.Is(err, gate.ErrOverload) {
+			if err = w.fillAgain(ctx, p, err); err != nil {
+				return nil, err
+			}
 		}
 	case len(w.partial) > 0:
 		return w.complete(ctx)
@@ -127,8 +129,8 @@ func (w *walk) accept() string {
 	return acceptJSON
 }
 
-// request opens the link and reads a first page. If that fails, all is as before.
-func (w *walk) request(ctx context.Context) (*page, error) {
+// open asks for the link.
+func (w *walk) open(ctx context.Context) error {
 	request := gateway.Get(w.link, w.accept())
 	prefer := "odata.maxpagesize=" + strconv.Itoa(w.pageRows)
 	if w.query.Track {
@@ -136,11 +138,18 @@ func (w *walk) request(ctx context.Context) (*page, error) {
 	}
 	request.Header.Set("Prefer", prefer)
 	reply, err := w.client.Open(ctx, request)
-	if err != nil {
+	if err == nil {
+		w.reply, w.rows = reply, feed.New(reply, reply.Header("Content-Type"), w.layout.shape)
+	}
+	return err
+}
+
+// request opens the link and reads a first page. If that fails, all is as before.
+func (w *walk) request(ctx context.Context) (*page, error) {
+	if err := w.open(ctx); err != nil {
 		return nil, err
 	}
-	w.reply, w.rows = reply, feed.New(reply, reply.Header("Content-Type"), w.layout.shape)
-	w.replies++
+	w.replies, w.taken = w.replies+1, prefix{}
 	before, p := w.pager, w.newPage()
 	before.last = slices.Clone(before.last)
 	if err := w.fill(p); err != nil {
@@ -156,6 +165,7 @@ func (w *walk) fill(p *page) error {
 	for ; more && !p.full(); more, err = w.rows.More() {
 		var entry *feed.Entry
 		if entry, err = w.rows.Read(); err == nil {
+			w.taken.add(entry)
 			err = w.take(entry, p)
 		}
 		if err != nil {
@@ -225,6 +235,8 @@ func (w *walk) recover(cause error) error {
 	refused := asked && gateway.Answered(cause, http.StatusBadRequest, http.StatusNotImplemented)
 	halves := w.left[0].filter.Halve()
 	switch {
+	case errors.Is(cause, gate.ErrOverload) && w.shrink():
+		return nil
 	case w.query.Track:
 		return w.trackingError(cause)
 	case tooLong && w.pager.total == 0 && halves != nil && !w.whole():

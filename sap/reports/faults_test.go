@@ -54,6 +54,32 @@ func TestALostReplyNeverRunsAReportAgain(t *testing.T) {
 	})
 }
 
+func TestAnOutageNeverRunsAReportAgain(t *testing.T) {
+	const readList = "BAPI_XBP_JOB_SPOOLLIST_READ"
+	for _, c := range []struct {
+		method reports.Method
+		// The outage begins at the nth call of module.
+		module   string
+		n        int32
+		succeeds bool
+	}{{reports.ByModule, reports.Module, 5, false}, {reports.ByJob, readList, 1, true}} {
+		var calls atomic.Int32
+		var waited atomic.Bool
+		s := open(t, "sdk", c.method, demo.Options{Fault: func(call demo.Call) demo.Fault {
+			if call.Module == c.module {
+				calls.Add(1)
+			}
+			return map[bool]demo.Fault{true: demo.DropConnection}[calls.Load() >= c.n && !waited.Load()]
+		}})
+		ctx := connect.WithOutageWatcher(t.Context(), func(error) { waited.Store(true) })
+		_, err := s.RunReport(ctx, s.request("ZPOLIST_DE", ""))
+		made := s.server.Stats().ByModule
+		if (err == nil) != c.succeeds || waited.Load() != c.succeeds || made[reports.Module] > 5 || made[startJob] > 1 {
+			t.Errorf("%s gave %v after the calls %v", c.method, err, made)
+		}
+	}
+}
+
 func TestAFinishedJobIsReadAgainAfterALostConnection(t *testing.T) {
 	s := open(t, "sdk", reports.ByJob, failAt("BAPI_XBP_JOB_SPOOLLIST_READ", 1, demo.DropConnection))
 	rows, calls := s.rows("ZPOLIST_DE", ""), s.server.Stats().ByModule

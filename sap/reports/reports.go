@@ -31,7 +31,6 @@ type Options struct {
 	Timeout time.Duration
 	// Printer is the output device that a job's list is kept for. Nothing is printed.
 	Printer string
-	Retry   rfc.Retry
 }
 
 // Runner is a [connect.Reports]. It is safe for concurrent use.

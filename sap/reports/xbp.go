@@ -65,7 +65,7 @@ func (r *Runner) readXBP(ctx context.Context, request rfc.Request) (*rfc.Reply, 
 	if _, err := r.client.LogOn(ctx); err != nil {
 		return nil, err
 	}
-	return gate.Patiently(ctx, r.options.Retry, func() (reply *rfc.Reply, err error) {
+	return gate.Patiently(ctx, r.client.Retry(), func() (reply *rfc.Reply, err error) {
 		err = withXBP(ctx, r.client, func(x xbp) (err error) {
 			reply, err = x.call(ctx, request)
 			return err

@@ -22,8 +22,18 @@ type Retry = gate.Retry
 
 // NewClient returns a client that has not yet logged on.
 func NewClient(transport Transport, slots connect.Slots, retry Retry) *Client {
-	return &Client{transport: transport, gate: gate.New(slots), retry: retry}
+	c := &Client{transport: transport, gate: gate.New(slots)}
+	c.retry = c.gate.Watching(retry, func(ctx context.Context) error {
+		_, err := transport.Call(ctx, systemInfo)
+		return err
+	})
+	return c
 }
+
+var systemInfo = Request{Module: "RFC_SYSTEM_INFO"}
+
+// Retry returns how the client meets passing faults, for callers that repeat a whole session.
+func (c *Client) Retry() Retry { return c.retry }
 
 // LogOn makes the first call while all others wait, since each try with a wrong
 // password counts towards locking the user. It returns what RFC_SYSTEM_INFO
@@ -38,7 +48,7 @@ func (c *Client) LogOn(ctx context.Context) (Record, error) {
 		return *system, nil
 	}
 	var system Record
-	reply, err := c.callPatiently(ctx, Request{Module: "RFC_SYSTEM_INFO"})
+	reply, err := c.callPatiently(ctx, systemInfo)
 	switch {
 	case err == nil:
 		system = reply.Structures["RFCSI_EXPORT"]

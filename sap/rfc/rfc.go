@@ -17,7 +17,7 @@ import (
 //
 // Its errors are a [*Fault] where SAP ran or refused the module, wrap
 // connect.ErrLogonRefused where it refused the user, and wrap [ErrPassing]
-// where the same call may succeed later.
+// where the same call may succeed later, and [gate.ErrOverload] where a smaller one may.
 type Transport interface {
 	Call(ctx context.Context, request Request) (*Reply, error)
 	Close() error
@@ -121,6 +121,11 @@ func (f *Fault) Error() string {
 		return fmt.Sprintf("%s failed in SAP: %s", f.Module, f.Detail)
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%s raised %s: %s", f.Module, f.Name, f.Detail), ": ")
+}
+
+// Is makes a dump for want of time or memory a [gate.ErrOverload].
+func (f *Fault) Is(target error) bool {
+	return target == gate.ErrOverload && gate.SaysOverload(f.Name+" "+f.Detail)
 }
 
 // Mentions reports whether the fault's name or text holds one of the words,

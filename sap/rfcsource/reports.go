@@ -4,7 +4,6 @@ import (
 	"spile/core/connect"
 	"spile/sap/reports"
 	"spile/sap/rfc"
-	"spile/sap/setup"
 	"spile/sap/tables"
 )
 
@@ -28,6 +27,6 @@ type system struct {
 func withReports(source *tables.Source, client *rfc.Client, values connect.Values) system {
 	return system{Source: source, Runner: reports.New(client, source, reports.Options{
 		Method: reports.Method(values["report_method"]), Timeout: values.Duration("report_timeout"),
-		Printer: values["report_printer"], Retry: setup.Retry(values),
+		Printer: values["report_printer"],
 	})}
 }

@@ -43,6 +43,8 @@ var RetrySettings = connect.Settings{
 		Help: "further tries after a passing fault, such as a dropped connection"},
 	{Key: "retry_wait", Label: "Retry wait", Kind: connect.DurationSetting, Default: "1s",
 		Help: "the pause before the first retry; it doubles each time"},
+	{Key: "outage_wait", Label: "Outage wait", Kind: connect.DurationSetting, Default: "15m",
+		Help: "how long a run waits for a system that goes away while it is read; 0 is not at all"},
 }
 
 // TimeoutSettings returns the limits on waiting for a system, limited to when.
@@ -57,7 +59,7 @@ func TimeoutSettings(when connect.When) connect.Settings {
 
 // Retry returns how a system meets passing faults.
 func Retry(values connect.Values) gate.Retry {
-	return gate.Retry{Times: values.Int("retries"), Wait: values.Duration("retry_wait")}
+	return gate.Retry{Times: values.Int("retries"), Wait: values.Duration("retry_wait"), Outage: values.Duration("outage_wait")}
 }
 
 // Account names a user at the system's address and client, or is empty without one.

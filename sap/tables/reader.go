@@ -12,6 +12,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/sap/gate"
 	"spile/sap/rfc"
 )
 
@@ -130,13 +131,15 @@ func (r *reader) Read(ctx context.Context, cursor connect.Cursor, spare int) (co
 	rows, rest, err := pg.read(ctx, p, spare)
 	fault, refused := errors.AsType[*rfc.Fault](err)
 	switch {
-	case !refused:
-		return connect.Page{Rows: rows, Rest: cursors(rest...)}, err
-	case fault.Mentions("TSV_TNEW", "TIME_OUT", "NO MORE MEMORY", "TIME LIMIT"):
+	case errors.Is(err, gate.ErrOverload):
 		if pageRows <= minPage || p.Rows > 0 {
 			return connect.Page{}, err
 		}
-		lower(&r.pageRows, pageRows/2)
+		smaller, warning := gate.Smaller(pageRows, minPage)
+		lower(&r.pageRows, smaller)
+		return connect.Page{Rest: []connect.Cursor{cursor}, Warnings: []string{warning}}, nil
+	case !refused:
+		return connect.Page{Rows: rows, Rest: cursors(rest...)}, err
 	case (fault.Kind == rfc.Dump || fault.Name == "OPTION_NOT_VALID") && literals > minBudget:
 		lower(&r.budget, literals/2)
 	default:

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -36,10 +37,21 @@ func Busy(status int) bool {
 	return status == http.StatusTooManyRequests || status >= http.StatusBadGateway && status <= http.StatusGatewayTimeout
 }
 
-// IsTimeout reports whether the network gave up waiting.
-func IsTimeout(err error) bool {
-	timeout, ok := errors.AsType[net.Error](err)
-	return ok && timeout.Timeout()
+// MarkOverload makes err a [gate.ErrOverload] if the answer that it words says that
+// time or memory ran out. Gateways end long calls with 502 as well as with 504.
+func MarkOverload(err error, status int, body string) error {
+	if status == http.StatusBadGateway || status == http.StatusGatewayTimeout ||
+		status == http.StatusInternalServerError && gate.SaysOverload(body) {
+		return gate.Overload(err)
+	}
+	return err
+}
+
+// IsLate reports whether the client's own time-out ended a call. A connection
+// that the network gave up, as when a VPN drops, also times out, but is not late.
+func IsLate(err error) bool {
+	_, inNetwork := errors.AsType[*net.OpError](err)
+	return errors.Is(err, context.DeadlineExceeded) && !inNetwork
 }
 
 // NetworkError words the failure to get an answer from host, and marks it as
@@ -58,9 +70,8 @@ func NetworkError(host string, err error) error {
 		return fmt.Errorf("%s refused the encrypted connection: check url and client_certificate (%w)", host, err)
 	case isLookup && lookup.IsNotFound:
 		return fmt.Errorf("%w: there is no host %s", connect.ErrUnreachable, lookup.Name)
-	case IsTimeout(err) && (!isOperation || operation.Op != "dial"):
-		// SAP may still be working on the call, so a retry would take a second work process.
-		return fmt.Errorf("%s did not answer in time: raise timeout or lower page_rows (%w)", host, err)
+	case IsLate(err):
+		return fmt.Errorf("%w (%w)", gate.Late(host), err)
 	}
 	return gate.Passing(fmt.Errorf("%w at %s: %w", connect.ErrUnreachable, host, err), 0)
 }

@@ -27,6 +27,7 @@ type Client struct {
 	base   *url.URL
 	values connect.Values
 	gate   *gate.Gate
+	retry  gate.Retry
 	// oauth is nil under other ways of logging on.
 	oauth *tokens
 	// silence is the longest wait for any part of a reply.
@@ -39,13 +40,18 @@ type Client struct {
 // Session is what SAP's session cookie reveals.
 type Session struct{ SystemID, Client string }
 
-// New returns a client that has contacted nothing.
-func New(values connect.Values, slots connect.Slots) (*Client, error) {
+// New returns a client that has contacted nothing. probe is a link that is cheap to
+// ask for, even if it is refused: it shows whether the system is there.
+func New(values connect.Values, slots connect.Slots, probe Link) (*Client, error) {
 	base, err := url.Parse(strings.TrimRight(values["url"], "/"))
 	if err != nil {
 		return nil, err
 	}
 	c := &Client{base: base, values: values, gate: gate.New(slots)}
+	c.retry = c.gate.Watching(setup.Retry(values), func(ctx context.Context) error {
+		reply := newReply(ctx, c, func() error { return nil })
+		return errors.Join(c.send(Get(probe, "application/json"), reply), reply.Close())
+	})
 	if c.http, err = web.NewClient(values); err != nil {
 		return nil, err
 	}
@@ -69,7 +75,7 @@ func (c *Client) Session() Session {
 }
 
 // Retry returns how passing faults are to be met.
-func (c *Client) Retry() gate.Retry { return setup.Retry(c.values) }
+func (c *Client) Retry() gate.Retry { return c.retry }
 
 // Close drops idle connections.
 func (c *Client) Close() {

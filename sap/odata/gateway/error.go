@@ -70,7 +70,7 @@ func (c *Client) check(reply *Reply) error {
 		}
 		return err
 	case web.Busy(status):
-		return gate.Passing(fmt.Errorf("%w: %s", connect.ErrUnreachable, answer), retryAfter(reply.response))
+		return gate.Passing(web.MarkOverload(fmt.Errorf("%w: %s", connect.ErrUnreachable, answer), status, ""), retryAfter(reply.response))
 	case status/100 == 3:
 		target, _, _ := strings.Cut(reply.Header("Location"), "?")
 		return fmt.Errorf("%s and points to %s, which Spile does not follow: check the system's url", answer, target)
@@ -78,7 +78,7 @@ func (c *Client) check(reply *Reply) error {
 		answer += ": check that the service is active and that the user is authorized for it"
 	}
 	e.text = answer
-	return e
+	return web.MarkOverload(e, status, string(body))
 }
 
 func retryAfter(response *http.Response) time.Duration {

@@ -43,8 +43,7 @@ func (r *Reply) watch() (stop func() bool) {
 // ended says why the call was given up, if it was.
 func (r *Reply) ended() error {
 	if errors.Is(context.Cause(r.ctx), errSilent) {
-		// SAP may still be working on the call, so a retry would take a second work process.
-		return fmt.Errorf("%s did not answer in time: raise timeout or lower page_rows", r.client.Host())
+		return gate.Late(r.client.Host())
 	}
 	return r.ctx.Err()
 }

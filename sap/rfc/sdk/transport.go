@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"spile/core/connect"
+	"spile/sap/gate"
 	"spile/sap/rfc"
 )
 
@@ -69,8 +70,7 @@ func (t *Transport) Call(ctx context.Context, request rfc.Request) (*rfc.Reply, 
 }
 
 func (t *Transport) callOn(ctx context.Context, c *connection, request rfc.Request) (*rfc.Reply, error) {
-	// Not a passing fault: SAP may still be working on the call, so a retry would take a second work process.
-	ctx, stop := within(ctx, t.options.Timeout, fmt.Errorf("%s did not answer in time: raise timeout or lower page_rows", t.options.Target))
+	ctx, stop := within(ctx, t.options.Timeout, gate.Late(t.options.Target))
 	defer stop()
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)

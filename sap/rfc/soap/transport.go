@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"spile/core/connect"
+	"spile/sap/gate"
 	"spile/sap/rfc"
 	"spile/sap/web"
 )
@@ -21,6 +22,8 @@ const (
 	// maxReply is the size in bytes past which a reply is refused.
 	maxReply = 512 << 20
 )
+
+var errTooLarge = gate.Overload(fmt.Errorf("SAP's reply is larger than %d MB: lower page_rows", maxReply>>20))
 
 // Logon says where and as whom to call.
 type Logon struct {
@@ -63,19 +66,22 @@ func (t *Transport) Call(ctx context.Context, request rfc.Request) (*rfc.Reply, 
 	if err != nil {
 		return nil, web.NetworkError(t.endpoint.Host, err)
 	}
+	if response.ContentLength > maxReply {
+		return nil, errors.Join(errTooLarge, response.Body.Close())
+	}
 	var body strings.Builder
-	body.Grow(int(min(max(response.ContentLength, 0), maxReply)))
+	body.Grow(int(max(response.ContentLength, 0)))
 	_, err = io.Copy(&body, io.LimitReader(response.Body, maxReply+1))
 	switch err = errors.Join(err, response.Body.Close()); {
 	case response.StatusCode == http.StatusUnauthorized:
 		return nil, fmt.Errorf("%w: %s does not accept user %s in client %s with this password, or the user is locked",
 			connect.ErrLogonRefused, t.endpoint.Host, t.logon.User, t.logon.Client)
-	case web.IsTimeout(err):
+	case web.IsLate(err):
 		return nil, web.NetworkError(t.endpoint.Host, err)
 	case err != nil:
 		return nil, rfc.Passing(fmt.Errorf("%w: %w", errCutShort, err))
 	case body.Len() > maxReply:
-		return nil, fmt.Errorf("SAP's reply is larger than %d MB: lower page_rows", maxReply>>20)
+		return nil, errTooLarge
 	}
 	return t.interpret(request.Module, response, body.String())
 }
@@ -94,14 +100,14 @@ func (t *Transport) interpret(module string, response *http.Response, body strin
 	answer := fmt.Sprintf("%s answered HTTP %s%s", t.endpoint.Host, response.Status, web.DescribePage(body))
 	switch {
 	case web.Busy(status):
-		return nil, rfc.Passing(fmt.Errorf("%w: %s", connect.ErrUnreachable, answer))
+		return nil, rfc.Passing(web.MarkOverload(fmt.Errorf("%w: %s", connect.ErrUnreachable, answer), status, body))
 	case status == http.StatusForbidden, status == http.StatusNotFound:
 		return nil, fmt.Errorf("%s: the service %s may be switched off (transaction SICF), or closed to this user", answer, servicePath)
 	case status/100 == 3:
 		return nil, fmt.Errorf("%s and points to %s, which Spile does not follow: check the system's url",
 			answer, response.Header.Get("Location"))
 	}
-	return nil, fmt.Errorf("%s instead of an RFC reply: check the system's url, proxy and logon", answer)
+	return nil, web.MarkOverload(fmt.Errorf("%s instead of an RFC reply: check the system's url, proxy and logon", answer), status, body)
 }
 
 // Close implements [rfc.Transport].
