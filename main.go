@@ -32,6 +32,7 @@ func program() cli.Program {
 		Manifest:    manifest,
 		Demo:        sap.Demo(),
 		DemoProject: resources.DemoProject(),
+		Library:     resources.Library(),
 		Window:      launch.Window,
 		Tray:        launch.Tray,
 	}

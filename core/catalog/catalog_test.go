@@ -79,7 +79,7 @@ func TestWrongPasswordIsNotTriedAgainUntilItChanges(t *testing.T) {
 		}
 	}
 	t.Setenv("DEMO_PASSWORD", demo.Password)
-	tables, err := c.Search(context.Background(), draft.System, "BKP", 10, catalog.Cached)
+	tables, err := c.Search(context.Background(), draft.System, "BKPF", 10, catalog.Cached)
 	if refused := server.Stats().RefusedLogons; err != nil || len(tables) != 1 || refused != 1 {
 		t.Errorf("after %d refused logons the search gives %v, %v", refused, tables, err)
 	}

@@ -34,6 +34,8 @@ type Program struct {
 	Manifest    string
 	Demo        connect.Demo
 	DemoProject fs.FS
+	// Library holds the files of the ready Packages.
+	Library fs.FS
 	// Window opens the window on a project, or without one if dir is empty. It is
 	// nil in the console program.
 	Window func(base access.Access, demoProject fs.FS, dir string) error

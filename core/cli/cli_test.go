@@ -59,7 +59,7 @@ func spile() int {
 			Keyring:    folderKeyring(os.Getenv("WORK")),
 			Now:        func() time.Time { return now.Add(time.Since(scriptBegan)) },
 		},
-		Manifest: "[Details]\nVersion = '1.2.3'", Demo: sap.Demo(), DemoProject: resources.DemoProject(),
+		Manifest: "[Details]\nVersion = '1.2.3'", Demo: sap.Demo(), DemoProject: resources.DemoProject(), Library: resources.Library(),
 	}.Run(os.Args[1:])
 }
 

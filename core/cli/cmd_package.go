@@ -17,7 +17,8 @@ import (
 )
 
 func (c *commands) packageCommand() *cobra.Command {
-	return parent("package", "Exchange Packages with colleagues", c.importCommand(), c.exportPackageCommand())
+	return parent("package", "Take Packages from the library, and exchange them with colleagues",
+		c.listPackagesCommand(), c.addPackageCommand(), c.importCommand(), c.exportPackageCommand())
 }
 
 func (c *commands) exportPackageCommand() *cobra.Command {
@@ -61,29 +62,39 @@ func (c *commands) importCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			o.name = cmp.Or(o.name, foreign.Package.Name)
-			if err := o.review(ctx, s, foreign); err != nil || o.dryRun {
-				return err
-			}
-			w, err := workspace.Open(s.Dir, c.Access.Connectors)
-			if err != nil {
-				return err
-			}
-			return o.add(w, foreign)
+			return o.run(ctx, s, foreign)
 		}),
 	}
-	cmd.Flags().StringVar(&o.name, "name", "", "the Package's name here; otherwise that of the file")
+	o.addFlags(cmd)
+	return cmd
+}
+
+func (o *importOptions) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.name, "name", "", "the Package's name here; otherwise its own")
 	cmd.Flags().BoolVar(&o.replace, "replace", false, "replace a Package of that name")
 	cmd.Flags().StringVar(&o.system, "system", "", "check the Package against this system; the default is the only one of its kind")
 	cmd.Flags().StringVar(&o.task, "task", "", "also make a Task of this name")
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "only show what would be imported")
-	return cmd
+}
+
+func (o *importOptions) run(ctx context.Context, s session, foreign *project.Foreign) error {
+	o.name = cmp.Or(o.name, foreign.Package.Name)
+	if err := o.review(ctx, s, foreign); err != nil || o.dryRun {
+		return err
+	}
+	w, err := workspace.Open(s.Dir, s.access.Connectors)
+	if err != nil {
+		return err
+	}
+	return o.add(w, foreign)
 }
 
 // review shows what the Package reads, how it differs from one of its name, and
 // what the system lacks for it. None of that stops the import.
 func (o *importOptions) review(ctx context.Context, s session, foreign *project.Foreign) error {
-	say("Package %s", o.name)
+	if say("Package %s", o.name); foreign.Package.Description != "" {
+		say("%s", foreign.Package.Description)
+	}
 	sayEach("  ", project.Summary(foreign.Package))
 	if i := slices.IndexFunc(s.Packages, func(p *model.Package) bool { return strings.EqualFold(p.Name, o.name) }); i >= 0 {
 		differences := project.Differences(s.Packages[i], foreign.Package)

@@ -155,18 +155,6 @@ func typeSelect[T any](connectors []connect.Connector[T], typ string) *widgets.S
 	return choice
 }
 
-func addPackage(d *desk.Desk) {
-	proposed := ""
-	if systems := d.Snapshot().Models.Config.Systems; len(systems) > 0 {
-		proposed = systems[0].Type
-	}
-	connection := typeSelect(d.Connectors.Sources, proposed)
-	addNamed(d, desk.Route{Ref: model.Ref{Kind: model.PackageKind}}, "", func(m *model.Project, name string) error {
-		m.AddPackage(name).Connection = d.Connectors.Sources[connection.SelectedIndex()].Type
-		return nil
-	}, widgets.Field{Label: "Connection", Control: connection})
-}
-
 func addEndpoint[T any](d *desk.Desk, kind model.Kind, connectors []connect.Connector[T],
 	add func(c *model.Config, name, typ string) *model.Endpoint,
 ) {
