@@ -1,10 +1,10 @@
 package scheduler
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -69,8 +69,10 @@ type task struct {
 	schedule schedule.Spec
 }
 
+var scheduleHeader = regexp.MustCompile(`(?im)^\s*\[+\s*schedule\b`)
+
 // tasksOf returns all Tasks of a project. One that is broken counts as
-// scheduled if it was before.
+// scheduled if it was before, or if its text has a schedule.
 func tasksOf(p *project.Project, before state) []task {
 	var tasks []task
 	for _, f := range p.Files {
@@ -84,11 +86,9 @@ func tasksOf(p *project.Project, before state) []task {
 			if _, faults := f.Task.Schedule.Rule(time.Local); len(faults)+len(f.Faults) == 0 {
 				t.schedule = f.Task.Schedule
 			}
-		} else {
-			t.scheduled = bytes.Contains(bytes.ToLower(f.Content), []byte("[schedule]"))
 		}
-		if _, known := before.Tasks[key(t.name)]; known && len(f.Faults) > 0 {
-			t.scheduled = true
+		if _, known := before.Tasks[key(t.name)]; len(f.Faults) > 0 {
+			t.scheduled = t.scheduled || known || scheduleHeader.Match(f.Content)
 		}
 		tasks = append(tasks, t)
 	}

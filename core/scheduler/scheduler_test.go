@@ -352,6 +352,14 @@ func TestATaskThatIsBrokenFromTheStartMakesUpItsRun(t *testing.T) {
 	o.expectRuns("t", "failed done")
 }
 
+func TestAScheduleOfWhichNothingIsUnderstoodIsTold(t *testing.T) {
+	o := newOffice(t, demo.Options{})
+	o.task("t", "[schedule]\nevery = 'night'\n")
+	o.task("manual", "typo = 1\n# [schedule]\n")
+	o.pass(0)
+	o.expectNews(`The Task t cannot run: tasks/t.toml:6: every cannot be "night"`)
+}
+
 func TestAFileThatIsGoneForAMomentCostsNoRun(t *testing.T) {
 	for away, want := range map[time.Duration]string{2 * time.Second: "done", time.Hour: ""} {
 		o := scheduled(t, "")
