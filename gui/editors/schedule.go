@@ -22,17 +22,17 @@ const upcomingRuns = 5
 // scheduleKind is how a kind of schedule is offered.
 type scheduleKind struct {
 	name string
-	// onHint and atHint are examples, and onNote says what is not obvious.
-	onHint, atHint, onNote string
+	// onHint and atHint stand in an empty field, and so are its default, if it has one.
+	onHint, atHint, onNote, atNote string
 }
 
 var scheduleKinds = map[schedule.Every]scheduleKind{
 	"":             {name: "Only by hand"},
-	schedule.Once:  {name: "Once", onHint: "2026-01-31", atHint: "02:00"},
-	schedule.Hour:  {name: "Every hour", atHint: ":15"},
-	schedule.Day:   {name: "Every day", atHint: "02:00"},
-	schedule.Week:  {name: "Every week", onHint: "Mon", atHint: "02:00", onNote: "such as Mon, Thu or Mon-Fri"},
-	schedule.Month: {name: "Every month", onHint: "1", atHint: "02:00", onNote: "such as 1, 15 or last; a shorter month takes its last day"},
+	schedule.Once:  {name: "Once", onHint: "YYYY-MM-DD", atHint: "00:00"},
+	schedule.Hour:  {name: "Every hour", atHint: ":00", atNote: "the minute, such as :15"},
+	schedule.Day:   {name: "Every day", atHint: "00:00"},
+	schedule.Week:  {name: "Every week", onHint: "Mon", atHint: "00:00", onNote: "such as Mon, Thu or Mon-Fri"},
+	schedule.Month: {name: "Every month", onHint: "1", atHint: "00:00", onNote: "such as 1, 15 or last"},
 	schedule.Cron:  {name: "By a cron expression"},
 	schedule.Loop:  {name: "In a loop, with a pause"},
 }
@@ -55,7 +55,7 @@ func scheduleOf(every schedule.Every, before schedule.Spec, now time.Time) sched
 	case schedule.Cron:
 		s.At, s.Cron = "", "0 2 * * mon-fri"
 	case schedule.Loop:
-		s.At, s.Pause = "", "30s"
+		s.At, s.Timezone, s.Pause = "", "", "30s"
 	}
 	return s
 }
@@ -70,7 +70,7 @@ func (e taskEditor) scheduleTab(f *form.Form, _ func() bool) fyne.CanvasObject {
 		f.Dynamic(func() string { return string(e.task().Schedule.Every) }, e.scheduleFields),
 		e.expiry(f),
 	)
-	return form.Widths{form.Rest, 290}.Of(left, f.When(func() bool { return e.task().Scheduled() }, form.Scrolled(e.upcoming(f))))
+	return form.Widths{form.Rest, 320}.Of(left, f.When(func() bool { return e.task().Scheduled() }, form.Scrolled(e.upcoming(f))))
 }
 
 func (e taskEditor) scheduleFields(f *form.Form) fyne.CanvasObject {
@@ -85,7 +85,7 @@ func (e taskEditor) scheduleFields(f *form.Form) fyne.CanvasObject {
 		}
 	}
 	add(schedule.OnKey, "On", kind.onHint, kind.onNote, func(s *schedule.Spec) *string { return &s.On })
-	add(schedule.AtKey, "At", kind.atHint, "", func(s *schedule.Spec) *string { return &s.At })
+	add(schedule.AtKey, "At", kind.atHint, kind.atNote, func(s *schedule.Spec) *string { return &s.At })
 	add(schedule.CronKey, "Expression", "30 2 * * mon-fri", "minute, hour, day, month, weekday", func(s *schedule.Spec) *string { return &s.Cron })
 	add(schedule.PauseKey, "Pause", "30s", "from the end of one run to the next", func(s *schedule.Spec) *string { return &s.Pause })
 	if every != "" && (every != schedule.Loop || e.task().Schedule.Timezone != "") {
@@ -147,7 +147,9 @@ func nextRuns(spec schedule.Spec, now time.Time) []string {
 	var lines []string
 	for _, t := range rule.Upcoming(now, upcomingRuns) {
 		line := t.Format("2006-01-02  15:04 MST,  Mon")
-		if here := t.Local(); here.Format(time.DateTime) != t.Format(time.DateTime) {
+		if here := t.Local(); here.Weekday() != t.Weekday() {
+			line += here.Format("  (here Mon 15:04)")
+		} else if here.Format(time.TimeOnly) != t.Format(time.TimeOnly) {
 			line += here.Format("  (here 15:04)")
 		}
 		lines = append(lines, line)

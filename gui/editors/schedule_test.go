@@ -46,6 +46,14 @@ func TestTheScheduleTabShowsTheNextRuns(t *testing.T) {
 		a.Choose("Runs", name)
 		same(t, "the problems of "+name, len(a.Desk.Snapshot().ProblemsAt("tasks/demo.toml")), 0)
 	}
+	same(t, "the loop, which has no use for a zone", a.task().Schedule, schedule.Spec{Every: schedule.Loop, Pause: "30s"})
+
+	a.Choose("Runs", "Every day")
+	a.pick("This computer's", "Kiritimati")
+	a.Fill("At", "00:00")
+	if here := time.Date(2026, 1, 11, 10, 0, 0, 0, time.UTC).Local(); here.Weekday() == time.Sunday {
+		a.Expect("2026-01-12  00:00 +14,  Mon  (here Sun " + here.Format("15:04)"))
+	}
 	a.Choose("Runs", "Only by hand")
 	same(t, "the schedule", a.task().Schedule, schedule.Spec{})
 }

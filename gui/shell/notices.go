@@ -70,10 +70,11 @@ func (n *notices) current() []notice {
 		all = append(all, notice{text: "Spile cannot tell how the scheduler is doing. " + widgets.Sentence(s.Unread)})
 	}
 	for i, f := range s.Failures[:min(len(s.Failures), mostFailures)] {
-		all = append(all, n.failure(f))
-		if more := len(s.Failures) - mostFailures; more > 0 && i == mostFailures-1 {
-			all[len(all)-1].text = fmt.Sprintf("(and %d more) %s", more, all[len(all)-1].text)
+		line := n.failure(f)
+		if len(s.Failures) > mostFailures {
+			line.text = fmt.Sprintf("%d of %d: %s", i+1, len(s.Failures), line.text)
 		}
+		all = append(all, line)
 	}
 	for _, r := range s.Refusals {
 		all = append(all, notice{

@@ -83,3 +83,25 @@ func TestTheWindowFollowsTheScheduler(t *testing.T) {
 		t.Errorf("the failure is still unseen (%v):\n%s", err, f.Text())
 	}
 }
+
+func TestFailuresThatFindNoRoomAreCounted(t *testing.T) {
+	dir := desktest.DemoProject(t)
+	for _, task := range []string{"demo", "purchasing", "trial-balance"} {
+		replaceIn(t, filepath.Join(dir, "tasks", task+".toml"), "[values]", "[schedule]\nevery = 'night'\n[values]")
+	}
+	a := desktest.Access()
+	a.Dir = workdir.Dir(dir)
+	s, err := scheduler.Open(a, scheduler.Hooks{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Step(t.Context())
+	s.Wait()
+	if err := s.Close(); err != nil {
+		t.Fatal(err)
+	}
+	f := start(t, dir)
+	f.Expect("1 of 3: The Task demo cannot run", "2 of 3: The Task purchasing cannot run")
+	f.Tap("Mark as seen")
+	f.Expect("The Task trial-balance cannot run")
+}
