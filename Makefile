@@ -2,7 +2,7 @@ PREFIX ?= /usr/local
 LINTER_VERSION := v2.12.2
 LINTER ?= .cache/lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build cli install dist demo test test-race test-window test-peers test-linux test-windows bench screenshots lint
+.PHONY: build cli install dist demo test test-race test-window test-peers test-linux test-windows bench fuzz screenshots lint
 
 # The tag tells Fyne that every call comes from its own goroutine; test-window checks that.
 build:
@@ -58,6 +58,10 @@ test-windows:
 bench:
 	@bash .ci/need compiler
 	go test -tags console -p 1 -run '^$$' -bench . ./...
+
+fuzz:
+	@bash .ci/need compiler
+	bash .ci/fuzz
 
 screenshots: build
 	@bash .ci/need screen camera

@@ -9,7 +9,7 @@ import (
 	"spile/sap/odata/edm"
 )
 
-func set(t *testing.T, version, properties, rest string) *edm.Set {
+func set(t testing.TB, version, properties, rest string) *edm.Set {
 	t.Helper()
 	document, err := edm.Parse(strings.NewReader(fmt.Sprintf(`<Edmx Version=%q xmlns:sap="http://www.sap.com/Protocols/SAPData">
 <Reference><Include Namespace="Org.OData.Capabilities.V1" Alias="SAP__capabilities"/></Reference>
@@ -25,7 +25,7 @@ func set(t *testing.T, version, properties, rest string) *edm.Set {
 	return s
 }
 
-func field(t *testing.T, version, declaration string) *edm.Field {
+func field(t testing.TB, version, declaration string) *edm.Field {
 	t.Helper()
 	typ, facets, _ := strings.Cut(declaration, " ")
 	return set(t, version, fmt.Sprintf(`<Property Name="F" Type="Edm.%s" %s/>`, typ, facets), "").Fields[0]
