@@ -119,6 +119,15 @@ func TestOverloadIsFinalWhereNoSmallerPageCanBeAskedFor(t *testing.T) {
 	equal(t, "page size", "odata.maxpagesize=1250", server.calls()[1].Header.Get("Prefer"))
 }
 
+func TestCatalogWithoutAnEndIsRefused(t *testing.T) {
+	var pages atomic.Int32
+	server := serve(t, "", func(w http.ResponseWriter, _ *http.Request) {
+		answer(w, http.StatusOK, fmt.Sprintf(`{"d":{"results":[{}%s],"__next":"?page=%d"}}`, strings.Repeat(",{}", 30_000), pages.Add(1)))
+	})
+	_, err := open(t, server.URL, nil).Search(t.Context(), "", 10)
+	failsWith(t, err, "more than 100000 entries")
+}
+
 func TestCountThatTakesTooLongIsLeftOut(t *testing.T) {
 	late := reply{status: http.StatusGatewayTimeout}
 	s := open(t, serve(t, fmt.Sprintf(metadataV2, "", `sap:pageable="false"`), script(late, late, pageV2("", 1))).URL, nil)

@@ -180,6 +180,11 @@ func passing(err error) error {
 
 var errRepeated = errors.New("SAP's next link leads to a page that was read before, so the rows would never end: the service's paging is at fault")
 
+// The limits of a list, which is held in memory.
+const maxListed, maxListPages = 100_000, 10_000
+
+var errLongList = fmt.Errorf("SAP's list has more than %d entries or %d pages", maxListed, maxListPages)
+
 // list reads the named properties of a short set, over all its pages.
 func (s *source) list(ctx context.Context, root, link gateway.Link, names ...string) ([][]string, error) {
 	paths := make([][]string, len(names))
@@ -196,7 +201,9 @@ func (s *source) list(ctx context.Context, root, link gateway.Link, names ...str
 			links = reader.Links()
 			return rows, passing(err)
 		})
-		if all = append(all, rows...); err != nil || links.Next == "" {
+		if all = append(all, rows...); len(all) > maxListed || len(seen) > maxListPages {
+			return nil, errLongList
+		} else if err != nil || links.Next == "" {
 			return all, err
 		}
 		link = link.Follow(root, links.Next)
@@ -206,7 +213,7 @@ func (s *source) list(ctx context.Context, root, link gateway.Link, names ...str
 
 func readTexts(reader feed.Reader) ([][]string, error) {
 	var rows [][]string
-	for {
+	for len(rows) <= maxListed {
 		if more, err := reader.More(); !more {
 			return rows, err
 		}
@@ -220,4 +227,5 @@ func readTexts(reader feed.Reader) ([][]string, error) {
 		}
 		rows = append(rows, row)
 	}
+	return nil, errLongList
 }

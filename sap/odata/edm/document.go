@@ -3,12 +3,13 @@
 package edm
 
 import (
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"spile/sap/odata/bounded"
 )
 
 // Version is the major version of the protocol.
@@ -48,10 +49,17 @@ type containedSet struct {
 	container string
 }
 
+const maxBytes = 64 << 20
+
+var errTooLarge = fmt.Errorf("the $metadata is larger than %d MB", maxBytes>>20)
+
 // Parse reads a $metadata document. It loads nothing that the document refers to.
 func Parse(r io.Reader) (*Document, error) {
 	var root element
-	if err := xml.NewDecoder(r).Decode(&root); err != nil {
+	switch err := bounded.NewXML(r, maxBytes, errTooLarge).Decode(&root); {
+	case errors.Is(err, errTooLarge):
+		return nil, err
+	case err != nil:
 		return nil, fmt.Errorf("the $metadata is not readable XML: %w", err)
 	}
 	if root.XMLName.Local != "Edmx" {

@@ -60,7 +60,7 @@ func (d *Document) field(property *element, t terms, outer []*element) *Field {
 	declared := d.named[typeName]
 	typeName = cmp.Or(declared.attr("UnderlyingType"), typeName)
 	facet := func(name string) string { return cmp.Or(property.attr(name), declared.attr(name)) }
-	f.MaxLength, f.Precision = number(facet("MaxLength")), number(facet("Precision"))
+	f.MaxLength, f.Precision = max(0, number(facet("MaxLength"))), min(max(0, number(facet("Precision"))), maxPadding)
 	f.Column = data.Column{
 		Name: strings.Join(f.Path, "_"), Kind: data.Text, Type: typeName,
 		Description: cmp.Or(property.sap("label"), t[common+".Label"].value("String")),
@@ -95,7 +95,7 @@ func number(facet string) int {
 // held as text keep theirs, by which filters know them.
 func (f *Field) textColumn(digits, upperCase bool) {
 	switch c := &f.Column; {
-	case digits && f.MaxLength > 0:
+	case digits && f.MaxLength > 0 && f.MaxLength <= maxPadding:
 		c.Kind, c.Length, c.ZeroPad = data.Digits, f.MaxLength, f.MaxLength
 	case f.MaxLength == len("2006"), f.MaxLength == len(data.DateLayout):
 		c.Length, c.UpperCase = f.MaxLength, upperCase
@@ -105,6 +105,8 @@ func (f *Field) textColumn(digits, upperCase bool) {
 }
 
 const (
+	// maxPadding is the most zeros that a facet can add to a value: the length of ABAP's longest NUMC.
+	maxPadding = 255
 	// maxDigits is the most that destinations hold in a decimal.
 	maxDigits = 38
 	// floatingDigits is the precision of ABAP's widest floating decimal.

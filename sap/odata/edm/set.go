@@ -1,6 +1,7 @@
 package edm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -118,8 +119,13 @@ func (d *Document) describe(declared containedSet, typeName, navigation string) 
 		return nil, fmt.Errorf("the $metadata does not describe %s, the type of %s", typeName, declared.attr("Name"))
 	}
 	s := &Set{Version: d.Version, Name: declared.attr("Name"), Navigation: navigation, Aggregate: entity.sap("semantics") == "aggregate"}
-	d.flatten(s, typeName, nil, nil)
-	for _, name := range d.lineage(typeName) {
+	lineage, err := d.lineage(typeName)
+	flat := flattener{Document: d, repeats: map[string]int{}}
+	if err := cmp.Or(err, flat.flatten(typeName, nil, nil)); err != nil {
+		return nil, err
+	}
+	s.Fields = flat.fields
+	for _, name := range lineage {
 		for _, ref := range d.named[name].child("Key").all("PropertyRef") {
 			key := s.at(ref.attr("Name"))
 			if key == nil {
@@ -133,16 +139,6 @@ func (d *Document) describe(declared containedSet, typeName, navigation string) 
 	return s, nil
 }
 
-// lineage lists a type's base types and then the type itself.
-func (d *Document) lineage(typeName string) []string {
-	var names []string
-	for d.named[typeName] != nil && !slices.Contains(names, typeName) {
-		names = slices.Insert(names, 0, typeName)
-		typeName = d.fullName(d.named[typeName].attr("BaseType"))
-	}
-	return names
-}
-
 // at returns the field with a path such as Address/City, or nil.
 func (s *Set) at(path string) *Field {
 	for _, f := range s.Fields {
@@ -151,32 +147,6 @@ func (s *Set) at(path string) *Field {
 		}
 	}
 	return nil
-}
-
-// flatten adds the properties of a type. outer lists the complex properties
-// that lead to it, and within their types.
-func (d *Document) flatten(s *Set, typeName string, outer []*element, within []string) {
-	for _, owner := range d.lineage(typeName) {
-		for _, property := range d.named[owner].all("Property") {
-			name, own := property.attr("Name"), d.fullName(property.attr("Type"))
-			switch declared := d.named[own]; {
-			case own == "Edm.Stream", name == "SAP__Messages":
-				// Neither is part of a row's data.
-			case declared != nil && declared.XMLName.Local == "ComplexType" && !slices.Contains(within, own):
-				d.flatten(s, own, append(slices.Clip(outer), property), append(slices.Clip(within), own))
-			default:
-				s.add(d.field(property, d.terms(property, owner+"/"+name), outer))
-			}
-		}
-	}
-}
-
-// add keeps names apart, which results compare in any letter case.
-func (s *Set) add(f *Field) {
-	for n, name := 2, f.Column.Name; s.Field(f.Column.Name) != nil; n++ {
-		f.Column.Name = fmt.Sprintf("%s_%d", name, n)
-	}
-	s.Fields = append(s.Fields, f)
 }
 
 // Columns returns the columns of the fields.

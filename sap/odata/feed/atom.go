@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"spile/sap/odata/bounded"
 )
 
 // atomReader reads what V2 sends when it does not send JSON.
 type atomReader struct {
-	xml   *xml.Decoder
+	xml   bounded.XML
 	shape *Shape
 	entry Entry
 	links Links
@@ -20,7 +22,7 @@ type atomReader struct {
 }
 
 func newAtom(body io.Reader, shape *Shape) *atomReader {
-	return &atomReader{xml: xml.NewDecoder(body), shape: shape, entry: Entry{Cells: make([]Cell, shape.cells)}}
+	return &atomReader{xml: bounded.NewXML(body, maxUnit, errTooLarge), shape: shape, entry: Entry{Cells: make([]Cell, shape.cells)}}
 }
 
 func (r *atomReader) Links() Links { return r.links }
@@ -63,6 +65,7 @@ func attribute(e *xml.StartElement, name string) string {
 
 func (r *atomReader) More() (bool, error) {
 	for r.announced == nil && !r.ended {
+		r.xml.Renew()
 		e, err := r.child()
 		switch {
 		case err != nil:

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"spile/sap/odata/bounded"
 )
 
 type jsonReader struct {
@@ -74,7 +76,9 @@ func (r *jsonReader) step() {
 func (r *jsonReader) member(name string) {
 	switch {
 	case name == "d" && r.take('{'):
-		r.depth, r.first = r.depth+1, true
+		if r.depth, r.first = r.depth+1, true; r.depth > bounded.MaxDepth {
+			r.fail(bounded.ErrTooDeep)
+		}
 		return
 	case (name == "d" || name == "results" || name == "value") && r.take('['):
 		r.inList, r.listed, r.first = true, true, true

@@ -8,13 +8,17 @@ import (
 	"strconv"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"spile/sap/odata/bounded"
 )
 
 const (
 	firstBuffer = 64 << 10
 	// maxUnit is the size in bytes past which one row is refused.
-	maxUnit = 256 << 20
+	maxUnit = 64 << 20
 )
+
+var errTooLarge = fmt.Errorf("a row of SAP's reply is larger than %d MB: select fewer fields", maxUnit>>20)
 
 // errShort means that the buffer ends inside what is being scanned.
 var errShort = errors.New("more input needed")
@@ -54,13 +58,13 @@ func (s *scanner) fill() error {
 	}
 	unread := s.buf[s.pos:]
 	if len(unread) >= maxUnit {
-		return fmt.Errorf("a row of SAP's reply is larger than %d MB: select fewer fields", maxUnit>>20)
+		return errTooLarge
 	}
-	if size := max(2*len(unread), firstBuffer); size > cap(s.buf) {
+	if size := min(max(2*len(unread), firstBuffer), maxUnit); size > cap(s.buf) {
 		s.buf = make([]byte, 0, size)
 	}
 	s.buf, s.pos = append(s.buf[:0], unread...), 0
-	for want := max(2*len(unread), 1); len(s.buf) < want && s.inputErr == nil; {
+	for want := min(max(2*len(unread), 1), maxUnit); len(s.buf) < want && s.inputErr == nil; {
 		var n int
 		n, s.inputErr = s.in.Read(s.buf[len(s.buf):cap(s.buf)])
 		s.buf = s.buf[:len(s.buf)+n]
@@ -236,7 +240,9 @@ func (s *scanner) nested() []byte {
 			s.quoted()
 			continue
 		case '{', '[':
-			depth++
+			if depth++; depth > bounded.MaxDepth {
+				s.fail(bounded.ErrTooDeep)
+			}
 		case '}', ']':
 			depth--
 		}

@@ -75,6 +75,9 @@ type envelope struct {
 	reply  rfc.Reply
 	result string
 	row    int
+	// room is how many more values that rows leave out may be filled in. Rows that
+	// each name a new field would otherwise take memory by the square of their number.
+	room int
 	// What a fault says.
 	summary string
 	details []string
@@ -83,13 +86,15 @@ type envelope struct {
 
 // decode returns the reply, or the [*rfc.Fault] that body holds.
 func decode(module, body string) (*rfc.Reply, error) {
-	e := envelope{reply: rfc.Reply{
+	e := envelope{room: len(body), reply: rfc.Reply{
 		Params: rfc.Record{}, Structures: map[string]rfc.Record{}, Tables: map[string]rfc.Table{},
 	}}
 	if err := scan(body, "Envelope", e.element); err != nil {
 		return nil, err
 	}
 	switch {
+	case e.room < 0:
+		return nil, errors.New("SAP's reply is damaged: the rows of a table do not have the same fields")
 	case e.result == "Fault":
 		return nil, e.fault(module)
 	case fromXMLName.Replace(e.result) != module+".Response":
@@ -135,6 +140,9 @@ func (e *envelope) addField(param, field, text string) {
 		e.reply.Tables[param] = table
 	}
 	values := table[field]
+	if e.room -= max(0, e.row-len(values)); e.room < 0 {
+		return
+	}
 	for len(values) < e.row {
 		values = append(values, "")
 	}

@@ -30,7 +30,7 @@ func scan(document, root string, end func(path []string, text string, leaf bool)
 		if err != nil {
 			return err
 		}
-		s.text += text
+		s.add(text)
 		s.rest = markup
 		if err := s.markup(); err != nil {
 			return err
@@ -44,9 +44,15 @@ type scanner struct {
 	end        func(path []string, text string, leaf bool)
 
 	path []string
-	text string // since the last tag
-	leaf bool   // the last tag was a start tag
+	text []string // the pieces since the last tag
+	leaf bool     // the last tag was a start tag
 	done bool
+}
+
+func (s *scanner) add(piece string) {
+	if piece != "" {
+		s.text = append(s.text, piece)
+	}
 }
 
 // markup reads what follows a "<".
@@ -64,7 +70,7 @@ func (s *scanner) markup() error {
 	}
 	switch {
 	case closer == "]]>":
-		s.text += strings.TrimPrefix(tag, "![CDATA[")
+		s.add(strings.TrimPrefix(tag, "![CDATA["))
 	case closer == "-->", strings.HasPrefix(tag, "?"):
 	case strings.HasPrefix(tag, "/"):
 		return s.close(localName(tag[1:]))
@@ -83,7 +89,7 @@ func (s *scanner) open(tag string) error {
 	case len(s.path) == maxDepth:
 		return fmt.Errorf("SAP's reply is nested more than %d deep", maxDepth)
 	}
-	s.path, s.text, s.leaf = append(s.path, name), "", true
+	s.path, s.text, s.leaf = append(s.path, name), s.text[:0], true
 	if empty {
 		return s.close(name)
 	}
@@ -96,10 +102,10 @@ func (s *scanner) close(name string) error {
 		return fmt.Errorf("SAP's reply is damaged: it closes %.40q, which is not open", name)
 	}
 	if !s.leaf {
-		s.text = ""
+		s.text = s.text[:0]
 	}
-	s.end(s.path, s.text, s.leaf)
-	s.path, s.text, s.leaf, s.done = s.path[:last], "", false, last == 0
+	s.end(s.path, strings.Join(s.text, ""), s.leaf)
+	s.path, s.text, s.leaf, s.done = s.path[:last], s.text[:0], false, last == 0
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"spile/sap/gate"
 	"spile/sap/rfc"
 	"spile/sap/rfc/soap"
 )
@@ -59,7 +60,25 @@ func TestEveryCutOfAReplyIsAPassingFault(t *testing.T) {
 	}
 }
 
+func TestAReplyThatIsTooLargeIsNotRead(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", fmt.Sprint(512<<20+1))
+	}))
+	defer server.Close()
+	transport, err := soap.New(server.Client(), soap.Logon{URL: server.URL})
+	if err == nil {
+		_, err = transport.Call(t.Context(), rfc.Request{Module: "M"})
+	}
+	if !errors.Is(err, gate.ErrOverload) || !strings.Contains(err.Error(), "larger than 512 MB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAnswersThatAreNoReply(t *testing.T) {
+	var sparse string
+	for n := range 200 {
+		sparse += fmt.Sprintf("<item><F%d/></item>", n)
+	}
 	fault := func(summary, detail string) string {
 		return envelope("<s:Fault><faultcode>c</faultcode><faultstring>" + summary + "</faultstring><detail>" + detail + "</detail></s:Fault>")
 	}
@@ -77,6 +96,8 @@ func TestAnswersThatAreNoReply(t *testing.T) {
 		{200, response("<A>&#55356;</A>"), "is no character", false},
 		{200, response("<A></B>"), "damaged", false},
 		{200, response(strings.Repeat("<A>", 100)), "nested more than", false},
+		{200, response("<T>" + sparse + "</T>"), "do not have the same fields", false},
+		{500, "<html><title>500 Connection timed out</title></html>", "timed out", false},
 		{401, "", "logon refused", false},
 		{403, "", "SICF", false},
 		{503, "", "HTTP 503", true},
