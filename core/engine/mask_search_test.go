@@ -15,8 +15,10 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"spile/core/catalog"
 	"spile/core/connect"
 	"spile/core/duck"
+	"spile/core/project"
 	"spile/sap/demo"
 )
 
@@ -237,4 +239,40 @@ func TestNoFileOfAMaskedReportHoldsAClearValue(t *testing.T) {
 		s.fails("is blocked", "line 3")
 		return x
 	})
+}
+
+func TestExportsAndLookupsLeaveNoRowsOutsideTheWorkFolder(t *testing.T) {
+	s := newSite(t, demo.Options{})
+	s.pkg("[tables.BKPF]\nfields = ['WAERS']\n[tables.BSEG]\nfields = ['WRBTR']")
+	s.run()
+	p, err := project.Load(s.dir, s.connectors)
+	s.must(err)
+	c, temp, out := catalog.New(s.access()), s.tempDir(), s.tempDir()
+	defer c.Close()
+	for _, name := range []string{"TMPDIR", "TMP", "TEMP"} {
+		t.Setenv(name, temp)
+	}
+	files := func(root string) (endings []string) {
+		s.must(filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				endings = append(endings, filepath.Ext(path))
+			}
+			return err
+		}))
+		return endings
+	}
+	results, err := c.Results(t.Context(), p.Config, p.Tasks[0], p.Packages[0])
+	s.must(err)
+	choices, err := c.Choices(t.Context(), p.Config.Systems[0], "BSEG", "LIFNR", catalog.Cached)
+	if _, cacheErr := os.Stat(filepath.Join(s.dir, ".spile", "cache")); len(choices) == 0 || cacheErr == nil {
+		t.Errorf("%d choices are to be there, and no cache: %v", len(choices), err)
+	}
+	var inWork, inTemp []string
+	_, err = c.Export(t.Context(), results[1], filepath.Join(out, "lines.csv"), catalog.ExportOptions{
+		CurrencyDecimals: true, Progress: func(int64) { inWork, inTemp = files(s.access().Dir.Work()), files(temp) },
+	})
+	s.must(err)
+	if s.contains(fmt.Sprint(inWork), ".rows", ".parquet"); len(inTemp) > 0 {
+		t.Errorf("the system's temporary folder held %s", inTemp)
+	}
 }

@@ -137,7 +137,8 @@ func (b *builder) filter(t *Table, relation model.FilterRelation) error {
 	}
 	b.warnOfValues(t, filter, values, condition)
 	if column.Hidden && !filter.Offline {
-		if b.group.InMemory = true; t.Query.Track {
+		// The links by which OData goes on repeat the filter.
+		if b.group.InMemory = b.group.InMemory || b.Package.Connection == model.OData; t.Query.Track {
 			filter.Offline = true
 			b.warn("%s: filter %q is applied offline, since the delta token would hold its personal values", t.Ref(), filter.Name)
 		}

@@ -55,6 +55,7 @@ func testIncompatible(t *testing.T, h *harness) {
 		{2, func(c *data.Column) { c.Key = true }},
 		{2, func(c *data.Column) { c.Name, c.Key = "YEAR", true }},
 		{2, func(c *data.Column) { c.Kind = data.Date }},
+		{2, func(c *data.Column) { c.MaskKey = "0123ABCD" }},
 		{3, func(c *data.Column) { c.Kind = data.Float }},
 		{3, func(c *data.Column) { c.Scale = 14 }},
 	} {
