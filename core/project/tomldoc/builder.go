@@ -66,6 +66,9 @@ func (b *builder) add(parent *Node, key string, offset int) *Node {
 	if n.depth > MaxDepth && b.fault == nil {
 		b.fault = tooDeep(n.Line)
 	}
+	if parent.Kind == Table && len(parent.Children) > MaxKeys && b.fault == nil {
+		b.fault = &Fault{Line: n.Line, Advice: fmt.Sprintf("there are more than %d keys or elements of one kind: split the file", MaxKeys)}
+	}
 	return n
 }
 

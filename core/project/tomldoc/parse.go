@@ -14,6 +14,8 @@ const (
 	MaxBytes = 4 << 20
 	// MaxDepth limits how deep keys, lists and tables lie in each other.
 	MaxDepth = 16
+	// MaxKeys limits one table. Checks compare each name with all others.
+	MaxKeys = 1000
 )
 
 // Fault is a reason why content is not a TOML document.
