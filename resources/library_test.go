@@ -30,8 +30,8 @@ type link struct{ from, to string }
 // expectation is what a ready Package must show.
 type expectation struct {
 	s4 bool
-	// initial holds the Task's Initial values.
-	initial string
+	// period is the Task's value for the first year or day.
+	period string
 	// altered names the tables in which the deltas have to change or remove rows, not only add them.
 	altered string
 	links   []link
@@ -47,28 +47,28 @@ const (
 )
 
 var expectations = map[string]expectation{
-	"general-ledger-ecc": {initial: fromLastYear, altered: "BSEG", adds: ledgerAdds, links: []link{
+	"general-ledger-ecc": {period: fromLastYear, altered: "BSEG", adds: ledgerAdds, links: []link{
 		{"BSEG" + document, "BKPF" + document}, {"BKPF" + document, "BSEG" + document},
 		{"BSEG HKONT", "SKA1 SAKNR"}, {"BSEG BUKRS AUGBL", "BKPF BUKRS BELNR"}, {"BKPF BLART", "T003 BLART"},
 	}},
-	"general-ledger-s4": {s4: true, initial: fromLastYear, altered: "ACDOCA", adds: journalAdds, links: []link{
+	"general-ledger-s4": {s4: true, period: fromLastYear, altered: "ACDOCA", adds: journalAdds, links: []link{
 		{"ACDOCA RBUKRS BELNR GJAHR", "BKPF" + document}, {"BKPF" + document, "ACDOCA RBUKRS BELNR GJAHR"},
 		{"ACDOCA RACCT", "SKAT SAKNR"}, {"ACDOCA RBUKRS AUGBL", "BKPF BUKRS BELNR"},
 	}},
-	"purchase-to-pay": {initial: fromLastYear, altered: "EKKO EKPO RBKP BSAK", adds: purchasesAdd, links: []link{
+	"purchase-to-pay": {period: fromLastYear, altered: "EKKO EKPO RBKP BSAK", adds: purchasesAdd, links: []link{
 		{"EKPO EBELN", "EKKO EBELN"}, {"EKBE EBELN", "EKKO EBELN"}, {"RSEG BELNR GJAHR", "RBKP BELNR GJAHR"},
 		{"RSEG EBELN EBELP BELNR", "EKBE EBELN EBELP BELNR"}, {"EKKO LIFNR", "LFA1 LIFNR"}, {"BSIK LIFNR", "LFA1 LIFNR"},
 	}},
-	"order-to-cash": {initial: fromLastYear, altered: "VBAK VBAP LIKP VBRK BSAD", adds: salesAdd, links: []link{
+	"order-to-cash": {period: fromLastYear, altered: "VBAK VBAP LIKP VBRK BSAD", adds: salesAdd, links: []link{
 		{"VBAP VBELN", "VBAK VBELN"}, {"LIPS VBELN", "LIKP VBELN"}, {"VBRP VBELN", "VBRK VBELN"},
 		{"LIPS VGBEL VGPOS LFIMG", "VBAP VBELN POSNR KWMENG"}, {"VBRP VGBEL VGPOS FKIMG", "LIPS VBELN POSNR LFIMG"},
 		{"VBRP AUBEL AUPOS NETWR", "VBAP VBELN POSNR NETWR"}, {"VBRK VBELN", "BKPF AWKEY"}, {"VBAK KUNNR", "KNA1 KUNNR"},
 	}},
-	"vendor-changes": {initial: sinceSpring, altered: "LFB1 LFBK", links: []link{
+	"vendor-changes": {period: sinceSpring, altered: "LFB1 LFBK", links: []link{
 		{"CDPOS" + change, "CDHDR" + change}, {"CDHDR" + change, "CDPOS" + change},
 		{"CDHDR OBJECTID", "LFA1 LIFNR"}, {"LFB1 LIFNR", "LFA1 LIFNR"}, {"LFBK LIFNR", "LFA1 LIFNR"},
 	}},
-	"customer-changes": {initial: sinceSpring, altered: "KNB1 KNBK", links: []link{
+	"customer-changes": {period: sinceSpring, altered: "KNB1 KNBK", links: []link{
 		{"CDPOS" + change, "CDHDR" + change}, {"CDHDR" + change, "CDPOS" + change},
 		{"CDHDR OBJECTID", "KNA1 KUNNR"}, {"KNB1 KUNNR", "KNA1 KUNNR"}, {"KNBK KUNNR", "KNA1 KUNNR"},
 	}},
@@ -87,7 +87,7 @@ func TestDeltasEndWhereAFreshLoadDoes(t *testing.T) {
 			}
 			want := expectations[ready.Package.Name]
 			s := newSite(t, ready, want.s4)
-			values := "[values]\n'Company Code' = [1000, 2000, 3000]\n[initial_values]\n" + want.initial
+			values := "[values]\n'Company Code' = [1000, 2000, 3000]\n" + want.period
 			s.task("kept", values)
 			s.task("fresh", values)
 			s.advance(20*day + 9*time.Hour)

@@ -107,7 +107,7 @@ func (p *projectView) newWelcome() fyne.CanvasObject {
 	}{
 		{"Add system", "First, where your SAP is and how to log on.", theme.ContentAddIcon(), func() { p.add(model.SystemKind) }},
 		{"Import systems…", "Or take those that SAP Logon knows.", theme.FolderOpenIcon(), func() { editors.ImportSystems(p.desk) }},
-		{"Add Package", "Then the tables to read, and their filters.", theme.ContentAddIcon(), func() { p.add(model.PackageKind) }},
+		{"Add Package", "Then what to read: your own, or a ready one.", theme.ContentAddIcon(), func() { p.add(model.PackageKind) }},
 		{"Import Package…", "Or take a colleague's: drop its file here.", theme.FolderOpenIcon(), func() { editors.Import(p.desk, "") }},
 	} {
 		button := widgets.NewButton(step.label, step.icon, step.tapped)

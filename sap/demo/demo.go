@@ -83,8 +83,8 @@ type Options struct {
 	Start time.Time
 	// Now is the clock; the default is time.Now.
 	Now func() time.Time
-	// PerDay is the number of accounting documents entered each day after Start, and of
-	// purchasing transactions. The default is 20, and if it is negative nothing happens.
+	// PerDay is the number of accounting documents entered each day after Start, payments aside,
+	// and of purchasing transactions. The default is 20, and if it is negative nothing happens.
 	PerDay int
 	// Buffering overrides how RF_BELEG (unbuffered), EINKBELEG (main memory)
 	// or AENDBELEG (parallel) is buffered.

@@ -83,7 +83,7 @@ func drawCondition(t *rapid.T, fields []world.Field, rows []world.Row, depth int
 
 func TestSeekEqualsPlainScan(t *testing.T) {
 	w := newWorld(t, 100)
-	for _, table := range []string{"BKPF", "BSEG", "ACDOCA", "EKPO", "CDPOS", "NRIV", "MARA", "T009B"} {
+	for _, table := range []string{"BKPF", "BSEG", "ACDOCA", "EKPO", "CDPOS", "NRIV", "MARA", "T009B", "VBAP", "LFB1"} {
 		fields, err := w.Fields(table)
 		if err != nil {
 			t.Fatal(err)

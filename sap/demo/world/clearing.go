@@ -87,7 +87,7 @@ func (l *line) clearingNumber() string {
 // indexTables list the lines of vendors and of customers, the open ones apart from the cleared.
 func indexTables() []source {
 	index := func(name, text, account string, cleared bool, partner Field, number func(*line) string) source {
-		return derived(name, "Accounting: Secondary Index for "+text, indexLayout(partner, number), func(w *World, at moment, add func(line)) {
+		return derived(name, "Accounting: Secondary Index for "+text, indexLayout(name, partner, number), func(w *World, at moment, add func(line)) {
 			w.ledger.each(at, func(d *document) {
 				first := line{document: d}
 				if _, ok := first.clearedBy(); d.kind.account == account && ok == cleared {
@@ -108,7 +108,7 @@ func indexTables() []source {
 	}
 }
 
-func indexLayout(partner Field, number func(*line) string) *layout[line] {
+func indexLayout(table string, partner Field, number func(*line) string) *layout[line] {
 	l, headers, items := &layout[line]{}, documentLayout(), lineLayout()
 	l.borrow(items, "MANDT", "BUKRS")
 	l.add(partner, number)
@@ -119,5 +119,6 @@ func indexLayout(partner Field, number func(*line) string) *layout[line] {
 	}
 	l.borrow(headers, "BUDAT", "BLDAT", "CPUDT", "WAERS", "XBLNR", "BLART", "MONAT")
 	l.borrow(items, "BSCHL", "SHKZG", "MWSKZ", "DMBTR", "WRBTR", "SGTXT", "HKONT", "ZFBDT")
+	l.fields[l.index("WRBTR")].RefTable = table
 	return l
 }

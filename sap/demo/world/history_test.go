@@ -1,6 +1,7 @@
 package world_test
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ func (s *system) snapshot() map[string][]world.Row {
 	return map[string][]world.Row{
 		"BSEG": s.read("BSEG", "BUKRS", "BELNR", "GJAHR", "BUZEI", "DMBTR", "ZZ001"), "EKPO": s.read("EKPO", "EBELN", "EBELP", "NETWR", "AEDAT"),
 		"CDHDR": s.rows("CDHDR"), "CDPOS": s.rows("CDPOS"), "NRIV": s.rows("NRIV"), "NRIVSHADOW": s.rows("NRIVSHADOW"),
+		"BSAK": s.rows("BSAK"), "BSID": s.rows("BSID"), "VBAK": s.rows("VBAK"), "LIKP": s.rows("LIKP"), "LFBK": s.rows("LFBK"),
 	}
 }
 
@@ -37,7 +39,7 @@ func TestHistoryDependsOnlyOnSeedAndClock(t *testing.T) {
 	}
 }
 
-func TestPostedDocumentsNeverChange(t *testing.T) {
+func TestPostedAmountsNeverChange(t *testing.T) {
 	s := newSystem(t, world.Config{Size: 50})
 	fields := []string{"BUKRS", "BELNR", "GJAHR", "BUZEI", "DMBTR", "LIFNR", "EBELN", "MENGE"}
 	s.now = start.Add(5 * day)
@@ -48,6 +50,56 @@ func TestPostedDocumentsNeverChange(t *testing.T) {
 		if !late[row] {
 			t.Errorf("%s has gone", row)
 		}
+	}
+}
+
+func TestItemsAreClearedAndSomeOpenedAgain(t *testing.T) {
+	s := newSystem(t, world.Config{Size: 100})
+	s.now = start.Add(10 * day)
+	item := []string{"BUKRS", "BELNR", "GJAHR", "BUZEI", "AUGDT", "AUGBL", "LIFNR", "DMBTR"}
+	before := s.set("BSAK", item[:4]...)
+	s.now = start.Add(30 * day)
+	indexed := s.set("BSIK", item...)
+	maps.Copy(indexed, s.set("BSAK", item...))
+	lines := map[string]bool{}
+	for _, row := range s.read("BSEG", item...) {
+		if row[6] != "" {
+			lines[strings.Join(row, "/")] = true
+		}
+	}
+	if diff := cmp.Diff(lines, indexed); diff != "" {
+		t.Errorf("the vendors' lines differ from their index:\n%s", diff)
+	}
+	open := s.set("BSIK", item[:4]...)
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(before)), func(key string) bool { return open[key] }) {
+		t.Errorf("none of %d cleared items was opened again", len(before))
+	}
+}
+
+func TestChangeDocumentsNameTheRowsThatCameAndWent(t *testing.T) {
+	s := newSystem(t, world.Config{Size: 40})
+	accounts := func() map[string]bool {
+		keys := map[string]bool{}
+		for _, row := range s.read("LFBK", "MANDT", "LIFNR", "BANKS", "BANKL", "BANKN") {
+			keys[fmt.Sprintf("%s%-10s%-3s%-15s%s", row[0], row[1], row[2], row[3], row[4])] = true
+		}
+		return keys
+	}
+	known, first := s.set("CDHDR", "CHANGENR"), accounts()
+	s.now = start.Add(40 * day)
+	kinds, last := s.logged(known, start), accounts()
+	for key := range first {
+		if gone := kinds["LFBK/"+key] == "D"; gone == last[key] {
+			t.Errorf("the account %s has the changes %q", key, kinds["LFBK/"+key])
+		}
+	}
+	for key := range last {
+		if made := kinds["LFBK/"+key] == "I"; made == first[key] {
+			t.Errorf("the account %s has the changes %q", key, kinds["LFBK/"+key])
+		}
+	}
+	if maps.Equal(first, last) {
+		t.Error("no account was replaced")
 	}
 }
 
