@@ -148,7 +148,7 @@ func startSAP(ts *testscript.TestScript, _ bool, args []string) {
 		server.URL(), map[bool]string{false: `password_env = "SAP_PASSWORD"`}[*keyring]), 0o666))
 }
 
-// fault none|html|cut|down|hang makes calls fail. Only down spares no table.
+// fault none|html|cut|down|hang|leave makes calls fail. Only down spares no table; leave turns into it.
 func setFault(ts *testscript.TestScript, _ bool, args []string) { stageOf(ts).fault.Store(args[0]) }
 
 func (s *stage) inject(call demo.Call) demo.Fault {
@@ -157,6 +157,9 @@ func (s *stage) inject(call demo.Call) demo.Fault {
 	}
 	if call.Table != "BKPF" || call.RowCount == 0 {
 		return demo.NoFault
+	}
+	if s.fault.CompareAndSwap("leave", "down") {
+		return demo.DropConnection
 	}
 	for s.fault.Load() == "hang" {
 		time.Sleep(10 * time.Millisecond)
