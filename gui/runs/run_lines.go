@@ -32,6 +32,8 @@ func runTitle(run record.Run) string {
 	switch {
 	case run.Verifying:
 		return "Verifying"
+	case run.Repair && run.Status == record.Done:
+		return "Repaired"
 	case run.Repair:
 		return "Repair " + string(run.Status)
 	}
@@ -132,6 +134,9 @@ func tableNotes(t *record.Table) []line {
 
 func groupNotes(g *record.Group) []line {
 	var lines []line
+	if notice := g.Resumed.Notice(); notice != "" {
+		lines = append(lines, note("", "This group "+notice))
+	}
 	if g.ReadBy != "" {
 		lines = append(lines, note("", "These rows were read by the earlier run "+g.ReadBy))
 	}

@@ -33,7 +33,7 @@ type verification struct {
 	basis    string
 	repaired record.Run
 
-	controls            *fyne.Container
+	invitation          fyne.CanvasObject
 	by                  *widgets.Select
 	start, rows, repair *widgets.Button
 	progress, findings  *report
@@ -50,8 +50,10 @@ func newVerification(d *desk.Desk) *verification {
 	v.rows.Hint = "List the rows that differ"
 	v.repair = widgets.NewFlatButton("Repair…", theme.MediaReplayIcon(), v.askToRepair)
 	v.repair.Hint = "Add the missing rows, and correct those that differ"
-	v.controls = container.NewHBox(widgets.Wide(110, v.by), v.start)
-	v.findings = newReport(d, verifyColumns, v.rows, v.repair, v.controls)
+	controls := container.NewHBox(widgets.Wide(110, v.by), v.start) // in both views, of which one shows
+	v.invitation = notice("Verify reads SAP again with the Task's Initial values, and lists the rows that are\n"+
+		"missing, surplus or different in the destination. It changes nothing.", controls)
+	v.findings = newReport(d, verifyColumns, v.rows, v.repair, controls)
 	v.findings.open = v.openRows
 	d.OnRun(func(record.Run) { v.refresh() })
 	v.refresh()
@@ -68,8 +70,7 @@ func (v *verification) refresh() {
 		v.progress.show(runHeading(run, d.Now()), runLines(run, d.Now()))
 		swap(v.content, v.progress.content)
 	case v.found == nil || v.found.Task != d.Task():
-		swap(v.content, notice("Verify reads SAP again with the Task's Initial values, and lists the rows that are\n"+
-			"missing, surplus or different in the destination. It changes nothing.", v.controls))
+		swap(v.content, v.invitation)
 	default:
 		outdated, mendable := run.ID != v.basis || v.repaired.ID != "", v.found.Repairable()
 		widgets.Enable(v.rows, v.found.Found().Total() > 0)

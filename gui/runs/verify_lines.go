@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"fmt"
 	"strings"
 
 	"spile/core/record"
@@ -61,7 +62,7 @@ func comparisonLine(t *verify.Table) line {
 	}
 	hash := &l.cells[len(l.cells)-1]
 	if *hash = "Both " + t.SAP.Hash.String(); t.SAP.Hash != t.Destination.Hash {
-		*hash = "Not the same: " + t.SAP.Hash.String() + " in SAP, " + t.Destination.Hash.String() + " in the destination"
+		*hash = fmt.Sprintf("%.12s… in SAP, %.12s… in the destination", t.SAP.Hash, t.Destination.Hash)
 	}
 	if t.Total() > 0 {
 		l.system = t.System
