@@ -146,7 +146,7 @@ func TestTotalsAreExactAndGuessNoCurrency(t *testing.T) {
 			"", "BSEG-WRBTR", "} {JPY true ", "rows of BKPF that this run read do not give"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := newSite(t, demo.Options{Tables: tablesOf(pay), Denied: strings.Fields(c.denied)})
+			s := newSite(t, demo.Options{Tables: tablesOf(pay), Denied: strings.Fields(c.denied), S4: true})
 			s.pkg(c.pkg)
 			run := s.run()
 			table, field, _ := strings.Cut(c.amount, "-")
@@ -160,7 +160,7 @@ func TestTotalsAreExactAndGuessNoCurrency(t *testing.T) {
 
 func TestTheHashIsThatOfTheResultWhateverTheSettings(t *testing.T) {
 	t.Parallel()
-	const pkg = "[tables.BKPF]\n[tables.LFA1]\n[tables.ZTYPES]\n"
+	const pkg = withoutExtremes + "[tables.BKPF]\n[tables.LFA1]\n[tables.ZTYPES]\nfilters = [{ filter = 'Id', field = 'ID' }]"
 	var first map[string]digest.Sum
 	for _, c := range []struct{ settings, destination string }{
 		{"slots = 1", "type = 'duckdb'"},
