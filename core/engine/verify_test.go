@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -197,6 +198,42 @@ func TestVerifySaysWhatItCannotCompare(t *testing.T) {
 	s.contains(found.Tables[0].Reason+found.Tables[4].Reason, "overwritten with a delta", "never run")
 	if calls := s.sap.Stats().ByTable; found.Verdict != verify.Partial || calls["ZITEMS"]+calls["T001"] > 0 {
 		t.Errorf("the verdict is %s, after the calls %v", found.Verdict, calls)
+	}
+}
+
+func TestVerifyComparesPseudonyms(t *testing.T) {
+	t.Setenv("MASK_KEY", strings.Repeat("0123456789abcdef", 4))
+	s, items := newItems(t, "personal = ['ID', 'TEXT']", "ANNA,20251231,Ahorn")
+	s.task("mask = true\nmask_key_env = 'MASK_KEY'")
+	s.run()
+	pseudonym := s.column("ZITEMS", "ID")
+	items.set("ANNA,20251231,Birke")
+	byKeys, err := s.runner().Verify(context.Background(), "t", runner.VerifyOptions{KeysOnly: true})
+	if s.must(err); byKeys.Verdict != verify.Equal {
+		t.Errorf("by keys: %+v", byKeys.Tables[0])
+	}
+	found := s.verified("ZITEMS differs: different " + pseudonym)
+	listed, err := os.ReadFile(filepath.Join(s.dir, found.File))
+	if s.must(err); regexp.MustCompile("ANNA|Ahorn|Birke").Match(listed) {
+		t.Errorf("a clear value is listed: %s", listed)
+	}
+	s.repaired(found, 0)
+	s.verified("ZITEMS equal")
+	s.runsDelta()
+	t.Setenv("MASK_KEY", strings.Repeat("fedcba9876543210", 4))
+	s.contains(s.verified("ZITEMS unverified").Tables[0].Reason, "was masked with the key")
+}
+
+func TestATableWithoutAKeyIsComparedButNotRepaired(t *testing.T) {
+	t.Parallel()
+	lines := (&fixture{name: "ZLINES", fields: []world.Field{{Name: "MANDT", Type: "CLNT"}, char("TEXT", 4)}}).set("x", "y")
+	s := newSite(t, demo.Options{Tables: tablesOf(lines)})
+	s.pkg("[tables.ZLINES]\nstrategy = 'overwrite'")
+	s.run()
+	lines.set("x", "z")
+	found, err := s.runner().Verify(context.Background(), "t", runner.VerifyOptions{})
+	if s.must(err); found.Found() != (verify.Counts{Missing: 1, Surplus: 1}) || found.Repairable().Total() > 0 {
+		t.Errorf("found %+v", found.Tables[0])
 	}
 }
 
