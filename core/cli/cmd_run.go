@@ -39,6 +39,7 @@ func (c *commands) runCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&options.Initial, "initial", false, "run the Initial Variant, and replace the tables")
 	cmd.Flags().BoolVar(&options.OnlyFailed, "failed", false, "run only the groups that the last run did not publish")
+	cmd.Flags().BoolVar(&options.Anew, "anew", false, "do not go on from a run that was cut short")
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }
@@ -87,6 +88,9 @@ func printRun(run record.Run) {
 
 func groupNotes(prefix string, group *record.Group) []string {
 	var notes []string
+	if notice := group.Resumed.Notice(); notice != "" {
+		notes = append(notes, prefix+"the group of "+group.Tables[0].Name+" "+notice)
+	}
 	for _, r := range group.Repositories {
 		notes = append(notes, prefix+"repository "+r.Name+": "+counted(r.Tuples, "tuple"))
 	}

@@ -30,8 +30,10 @@ func (t tableRun) readTracked(ctx context.Context, write *connect.Write) error {
 		query.Token, write.Mode = "", connect.Replace
 		t.update(func() { t.record.Mode, t.record.Read, t.record.Filtered = write.Mode, 0, 0 })
 	}
-	if err := t.resubscribe(ctx); err != nil {
-		return err
+	if t.journal == nil || !t.journal.Begun(t.queryID(query)) { // whose subscription still holds
+		if err := t.resubscribe(ctx); err != nil {
+			return err
+		}
 	}
 	rows, err := t.readRows(ctx, query)
 	t.keep(write, rows)

@@ -35,6 +35,8 @@ type Job struct {
 	Began time.Time
 	// Reload runs the Initial Variant and replaces the tables.
 	Reload bool
+	// Anew drops what earlier runs read of the groups that they did not publish.
+	Anew bool
 	// Skip, if set, says which groups are left out.
 	Skip func(system string, group *plan.Group) bool
 
@@ -47,12 +49,15 @@ func (j Job) destination() (connect.Destination, error) {
 	return j.Access.Destination(endpoint, nil)
 }
 
+func (j Job) skips(s *System, g Group) bool { return j.Skip != nil && j.Skip(s.Name, g.Group) }
+
 // run is a Job under way.
 type run struct {
 	Job
 	tracker     *record.Tracker
 	destination connect.Destination
 	scratch     *spool.Scratch
+	halfRead    []halfRead
 	// unavailable is why the destination took nothing, once that has happened.
 	unavailable error
 	savingState sync.Mutex
@@ -96,7 +101,7 @@ func (r *run) carryOut(ctx context.Context, systems []*record.System) (err error
 	publications := slices.Concat(read...)
 	if ctx.Err() != nil {
 		for _, p := range publications {
-			err = errors.Join(err, durable.RemoveAll(p.dir))
+			err = errors.Join(err, shelve(p.dir))
 		}
 		return err
 	}
@@ -120,8 +125,10 @@ func (r *run) readSystem(ctx context.Context, rec *record.System) []*publication
 	planned, err := r.planSystem(ctx, r.destination, rec.Name)
 	var publications []*publication
 	if err == nil {
-		publications = r.readGroups(ctx, planned, rec)
-		err = errors.Join(r.addUp(ctx, planned, publications), planned.source.Close())
+		if err = r.resume(ctx, planned, rec); err == nil {
+			publications = r.readGroups(ctx, planned, rec)
+		}
+		err = errors.Join(err, r.addUp(ctx, planned, publications), planned.source.Close())
 	}
 	if err != nil && ctx.Err() == nil {
 		r.tracker.Update(func(*record.Run) { rec.Error, rec.Cause = err.Error(), record.CauseOf(err) })
@@ -134,7 +141,7 @@ func (r *run) readGroups(ctx context.Context, planned *System, rec *record.Syste
 	pool := newPool(planned.source, r.Access.Slots(endpoint))
 	var groups []*groupRun
 	for i, g := range planned.Groups {
-		if r.Skip == nil || !r.Skip(planned.Name, g.Group) {
+		if !r.skips(planned, g) {
 			groups = append(groups, &groupRun{
 				run: r, system: planned, pool: pool, plan: g.Group, index: i, record: g.newRecord(planned),
 				dir: r.spoolDir(fmt.Sprintf("%d-%d", slices.Index(r.Task.Systems, planned.Name), i)),

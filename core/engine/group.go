@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"spile/core/connect"
 	"spile/core/durable"
+	"spile/core/journal"
 	"spile/core/numbers"
 	"spile/core/plan"
 	"spile/core/record"
@@ -26,6 +28,10 @@ type groupRun struct {
 	index  int
 	record *record.Group
 	dir    string
+	// began is the moment of the group's dates and levels, which may be an earlier run's.
+	began time.Time
+	// journal is nil where pages are not kept.
+	journal *journal.Journal
 
 	// mu guards what the group's tables hand to each other.
 	mu sync.Mutex
@@ -53,12 +59,26 @@ func (g *groupRun) readOrFail(ctx context.Context) *publication {
 	err := g.plan.Err
 	if err == nil {
 		g.update(func() { g.record.Status = record.Running })
-		if p, err = g.read(ctx); err == nil {
+		if err = g.openJournal(); err == nil {
+			p, err = g.read(ctx)
+		}
+		if g.journal != nil {
+			err = errors.Join(err, g.journal.Close())
+		}
+		if err == nil {
 			g.update(func() { g.record.Status = record.Read })
 			return p
 		}
 	}
-	if err = errors.Join(err, durable.RemoveAll(g.dir)); ctx.Err() == nil {
+	switch {
+	case resumable(ctx, err):
+		err = errors.Join(err, shelve(g.dir))
+	case g.record.Resumed.Run != "":
+		err = errors.Join(err, errStale, durable.RemoveAll(g.dir))
+	default:
+		err = errors.Join(err, durable.RemoveAll(g.dir))
+	}
+	if ctx.Err() == nil {
 		g.update(func() { fail(g.record, err) })
 	}
 	return nil
@@ -116,7 +136,7 @@ func (g *groupRun) publication(writes []connect.Write, tracks map[string]map[str
 		Format: manifestFormat, Destination: g.Task.Destination, State: state.New(), Record: g.record,
 		Group: connect.Group{At: g.system.At, CreateDatabase: g.Task.DataStrategy.CreatesDatabase(), Mark: connect.Mark{
 			Owner: connect.Owner{Task: g.Task.Name, System: g.system.Name},
-			RunID: g.RunID, Source: g.system.Identity, ReadBegan: g.Began,
+			RunID: g.RunID, Source: g.system.Identity, ReadBegan: g.began,
 		}},
 	}}
 	p.State.RealTime = tracks

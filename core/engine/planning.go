@@ -30,6 +30,7 @@ type System struct {
 	MaskKey string
 
 	source connect.Source
+	input  plan.Input
 	// stored is nil if the destination could not be asked, or cannot count.
 	stored map[string]connect.Stored
 }
@@ -38,6 +39,9 @@ type System struct {
 type Group struct {
 	*plan.Group
 	Explanations []connect.Explanation
+
+	// halfRead is set if the plan is that of an earlier run.
+	halfRead halfRead
 }
 
 // Plan plans a job on one of its systems. It reads no business data and changes nothing.
@@ -76,7 +80,7 @@ func (j Job) planSystem(ctx context.Context, destination connect.Destination, na
 	if s.Groups, err = Build(ctx, s.source, &in); err != nil {
 		return nil, errors.Join(err, s.source.Close())
 	}
-	s.Identity = in.Identity
+	s.Identity, s.input = in.Identity, in
 	if reckoner, ok := destination.(connect.Reckoner); !ok || reckoner.InspectCounts() {
 		s.stored = in.Stored
 	}

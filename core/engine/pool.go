@@ -8,8 +8,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"spile/core/connect"
-	"spile/core/data"
-	"spile/core/plan"
 )
 
 // pool shares one system's slots among all that is read from it.
@@ -56,20 +54,4 @@ func (p *pool) drain(ctx context.Context, reader connect.Reader, each func(conne
 	}
 	start(reader.Parts())
 	return group.Wait()
-}
-
-// read passes exactly the rows of one of a table's queries to each, in the clear
-// and from several goroutines.
-func (p *pool) read(ctx context.Context, t *plan.Table, query connect.Query, each func(data.Batch) error) error {
-	reader, err := t.Mask.Prepare(ctx, p.source, query)
-	if err != nil {
-		return err
-	}
-	sieve := data.NewSieve(query.Conditions, query.Dependencies)
-	return p.drain(ctx, reader, func(page connect.Page) error {
-		if page.Rows.Len() == 0 {
-			return nil
-		}
-		return each(sieve.Apply(page.Rows))
-	})
 }

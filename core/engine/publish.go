@@ -45,8 +45,12 @@ var errStateUnsaved = errors.New("the rows are published, but the delta state co
 func (r *run) publishAll(ctx context.Context, publications []*publication) {
 	var saved []*publication
 	for _, p := range publications {
-		if err := durable.Save(filepath.Join(p.dir, manifestName), p.manifest); err != nil {
-			r.tracker.Update(func(*record.Run) { fail(p.Record, errors.Join(err, durable.RemoveAll(p.dir))) })
+		err := durable.Save(filepath.Join(p.dir, manifestName), p.manifest)
+		if err == nil {
+			err = durable.Remove(filepath.Join(p.dir, journalName))
+		}
+		if err != nil {
+			r.tracker.Update(func(*record.Run) { fail(p.Record, errors.Join(err, shelve(p.dir))) })
 		} else {
 			saved = append(saved, p)
 		}
@@ -138,9 +142,9 @@ func recordOutcomes(p *publication, outcomes []connect.Outcome, counts map[strin
 	}
 }
 
-// finishEarlier publishes what earlier runs read whole, and removes the rest of
-// their spools. If it still cannot be published, nothing new may be read: that
-// would be planned on tables that are about to change.
+// finishEarlier publishes what earlier runs had begun to publish, and looks
+// through the rest of their spools. If it still cannot be published, nothing new
+// may be read: that would be planned on tables that are about to change.
 func (r *run) finishEarlier(ctx context.Context, systems []*record.System) error {
 	root := r.Access.Dir.Spools(r.Task.Name)
 	entries, err := os.ReadDir(root)
@@ -149,13 +153,14 @@ func (r *run) finishEarlier(ctx context.Context, systems []*record.System) error
 	}
 	for _, entry := range entries {
 		p := &publication{dir: filepath.Join(root, entry.Name())}
-		if p.manifest, err = durable.Load[manifest](filepath.Join(p.dir, manifestName), manifestFormat); err == nil {
-			err = r.finish(ctx, p, systems)
+		if p.manifest, err = durable.Load[manifest](filepath.Join(p.dir, manifestName), manifestFormat); errors.Is(err, fs.ErrNotExist) {
+			err = r.findHalfRead(p.dir, systems)
+		} else if err == nil {
+			if err = r.finish(ctx, p, systems); err == nil {
+				err = durable.RemoveAll(p.dir)
+			}
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if err := durable.RemoveAll(p.dir); err != nil {
+		if err != nil {
 			return err
 		}
 	}

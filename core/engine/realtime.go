@@ -42,7 +42,7 @@ func (g *groupRun) advanceNumbers() {
 	g.followed = map[*plan.RealTime][]*followed{}
 	for _, r := range g.plan.RealTime {
 		fresh, pending := new(big.Int), new(big.Int)
-		for _, step := range r.Steps(g.Began) {
+		for _, step := range r.Steps(g.began) {
 			g.followed[r] = append(g.followed[r], &followed{Step: step, found: map[string][]numbers.Span{}, tables: map[string]string{}})
 			fresh.Add(fresh, step.New.Count())
 			pending.Add(pending, step.Track.Waiting().Count())
@@ -69,7 +69,7 @@ func (t tableRun) probe(ctx context.Context, p plan.Probe, repository model.Repo
 		f.tables[p.Asker] = t.plan.Model.Name
 		t.mu.Unlock()
 		group.Go(func() error {
-			return t.pool.read(probing, t.plan, p.Query(interval, candidates), func(rows data.Batch) error {
+			return t.ask(probing, p.Query(interval, candidates), func(rows data.Batch) error {
 				found, tuples := p.Found(interval, rows)
 				t.mu.Lock()
 				f.found[p.Asker] = append(f.found[p.Asker], found...)
@@ -99,7 +99,7 @@ func (g *groupRun) settleNumbers() map[string]map[string]numbers.Track {
 			for asker, spans := range f.found {
 				found[asker] = numbers.Join(spans)
 			}
-			settled := f.Track.Settle(found, r.WaitsFor, g.Began, time.Duration(r.Model.RetryDays)*24*time.Hour)
+			settled := f.Track.Settle(found, r.WaitsFor, g.began, time.Duration(r.Model.RetryDays)*24*time.Hour)
 			tracks[numbers.Name(f.Track.Interval)] = settled.Track
 			pending.Add(pending, settled.Track.Waiting().Count())
 			gaps = append(gaps, f.gaps("", settled.Gaps)...)

@@ -8,6 +8,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/journal"
 	"spile/core/plan"
 	"spile/core/spool"
 )
@@ -76,11 +77,14 @@ func RunReport(ctx context.Context, source connect.Source, t *plan.Table) (conne
 // there is no table to take them from.
 func (t tableRun) readReport(ctx context.Context, write *connect.Write) error {
 	t.update(func() { t.record.Where = t.system.Groups[t.groupRun.index].Explanations[t.index].Where })
-	output, err := RunReport(ctx, t.pool.source, t.plan)
+	output, err := t.once(journal.Place{Cursor: "output"}, func() (connect.Page, error) {
+		output, err := RunReport(ctx, t.pool.source, t.plan)
+		return connect.Page{Rows: output.Rows, Warnings: output.Warnings}, err
+	})
 	if err != nil {
 		return err
 	}
-	t.count(connect.Page{Rows: output.Rows, Warnings: output.Warnings}, output.Rows.Len())
+	t.count(output, output.Rows.Len())
 	if t.plan.Report.Empty { // whose types may stem from headings alone
 		write.Mode = connect.Replace
 	}

@@ -141,7 +141,7 @@ func (t tableRun) readDeletion(ctx context.Context) (*connect.Deletion, error) {
 		if err := doomed.Write(masking.Apply(data.BatchOf(d.Columns, query.Dependencies[0].Tuples))); err != nil || !d.Confirm {
 			return err
 		}
-		return t.pool.read(ctx, t.plan, query, func(rows data.Batch) error { return spared.Write(masking.Apply(rows)) })
+		return t.ask(ctx, query, func(rows data.Batch) error { return spared.Write(masking.Apply(rows)) })
 	})
 	keys, keysErr := doomed.Close()
 	spare, spareErr := spared.Close()

@@ -52,14 +52,14 @@ func TestSimulation(t *testing.T) {
 			})
 		}
 	})
-	t.Logf("%d runs compared, %d of them deltas; %d failed on purpose; %d rows deleted; %d gaps; %d reloads asked for",
-		seen.compared.Load(), seen.deltas.Load(), seen.failed.Load(), seen.deleted.Load(), seen.gaps.Load(), seen.reloads.Load())
-	if seeds() >= 20 && slices.Contains([]int64{seen.deltas.Load(), seen.failed.Load(), seen.deleted.Load(), seen.gaps.Load(), seen.reloads.Load()}, 0) {
+	t.Logf("%d runs compared, %d of them deltas; %d failed on purpose; %d resumed; %d rows deleted; %d gaps; %d reloads asked for",
+		seen.compared.Load(), seen.deltas.Load(), seen.failed.Load(), seen.resumed.Load(), seen.deleted.Load(), seen.gaps.Load(), seen.reloads.Load())
+	if seeds() >= 20 && slices.Contains([]int64{seen.deltas.Load(), seen.resumed.Load(), seen.deleted.Load(), seen.gaps.Load(), seen.reloads.Load()}, 0) {
 		t.Error("the histories left something untried")
 	}
 }
 
-type tally struct{ compared, deltas, failed, deleted, gaps, reloads atomic.Int64 }
+type tally struct{ compared, deltas, failed, resumed, deleted, gaps, reloads atomic.Int64 }
 
 type simulation struct {
 	*site
@@ -169,11 +169,18 @@ func (sim *simulation) step() {
 	}
 	run := sim.try(ctx, runner.Options{})
 	sim.t.Logf("%s on %s: %s %q", sim.Now(), filepath.Base(sim.dir), run.Status, run.Errors())
-	switch sim.fuse.Store(-1); {
-	case run.Status != record.Done && sabotaged:
-		sim.seen.failed.Add(1)
-		return
-	case run.Status != record.Done:
+	if sim.fuse.Store(-1); run.Status != record.Done && sabotaged {
+		if sim.seen.failed.Add(1); dice.IntN(2) == 0 {
+			return
+		}
+		sim.advance(time.Duration(dice.IntN(19)) * time.Hour)
+		run = sim.try(context.Background(), runner.Options{})
+	}
+	if len(resumed(run)) > 0 { // and so shows an earlier moment; the next run must leave no hole
+		sim.seen.resumed.Add(1)
+		run = sim.try(context.Background(), runner.Options{})
+	}
+	if run.Status != record.Done {
 		// The ledger appends, so it does not go back to Initial by itself.
 		sim.expect(run, record.Partial, "BSEG", "--initial")
 		sim.comparePurchasing(sim.results())

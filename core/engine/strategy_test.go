@@ -212,9 +212,11 @@ func TestFailedOrCancelledReadLeavesOverwrittenTablesAlone(t *testing.T) {
 	s.expect(s.try(ctx, runner.Options{}), record.Cancelled)
 
 	s.wantColumn("ZITEMS", "ID", "1 2 3")
-	if spools, _ := os.ReadDir(s.access().Dir.Spools("t")); len(spools) > 0 {
-		t.Errorf("%d spools were left", len(spools))
-	}
+
+	onRead.Store(nil)
+	s.run()
+	s.wantColumn("ZITEMS", "ID", "4 5 6")
+	s.wantNoSpool()
 }
 
 // sql runs statements on the result database, as a user would.

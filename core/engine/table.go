@@ -104,8 +104,23 @@ func (t tableRun) readQuery(ctx context.Context, query connect.Query, s *sink) e
 	})
 }
 
+// ask passes exactly the rows of a query for keys to each, from several goroutines.
+func (t tableRun) ask(ctx context.Context, query connect.Query, each func(data.Batch) error) error {
+	reader, err := t.reader(ctx, query)
+	if err != nil {
+		return err
+	}
+	sieve := data.NewSieve(query.Conditions, query.Dependencies)
+	return t.pool.drain(ctx, reader, func(page connect.Page) error {
+		if page.Rows.Len() == 0 {
+			return nil
+		}
+		return each(sieve.Apply(page.Rows))
+	})
+}
+
 func (t tableRun) prepare(ctx context.Context, query connect.Query) (connect.Reader, error) {
-	reader, err := t.plan.Mask.Prepare(ctx, t.pool.source, query)
+	reader, err := t.reader(ctx, query)
 	if err == nil && t.record.Where == "" {
 		where := reader.Explain().Where
 		t.update(func() { t.record.Where = where })

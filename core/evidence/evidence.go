@@ -67,12 +67,13 @@ type Table struct {
 	Variant model.Variant `json:"variant,omitempty"`
 	Reason  string        `json:"reason,omitempty"`
 	// ReadBy is the earlier run whose rows this one only published.
-	ReadBy    string    `json:"read_by,omitempty"`
-	Started   time.Time `json:"started,omitzero"`
-	Ended     time.Time `json:"ended,omitzero"`
-	Filters   []string  `json:"filters,omitempty"`
-	Relations []string  `json:"relations,omitempty"`
-	Where     string    `json:"where,omitempty"`
+	ReadBy    string         `json:"read_by,omitempty"`
+	Resumed   record.Resumed `json:"resumed,omitzero"`
+	Started   time.Time      `json:"started,omitzero"`
+	Ended     time.Time      `json:"ended,omitzero"`
+	Filters   []string       `json:"filters,omitempty"`
+	Relations []string       `json:"relations,omitempty"`
+	Where     string         `json:"where,omitempty"`
 
 	Read     int64 `json:"read"`
 	Filtered int64 `json:"filtered"`
@@ -132,7 +133,7 @@ func Of(run record.Run) Evidence {
 func tableOf(s *record.System, g *record.Group, t *record.Table) Table {
 	table := Table{
 		System: s.Name, Name: t.Name, Source: t.Source, Virtual: t.Virtual, Status: t.Status, Mode: t.Mode,
-		Variant: g.Variant, Reason: g.Reason, ReadBy: g.ReadBy, Started: t.Started, Ended: t.Ended,
+		Variant: g.Variant, Reason: g.Reason, ReadBy: g.ReadBy, Resumed: g.Resumed, Started: t.Started, Ended: t.Ended,
 		Filters: t.Filters, Relations: t.Relations, Where: t.Where,
 		Read: t.Read, Filtered: t.Filtered, Written: t.Written, Deleted: t.Deleted, Before: t.Before, Counted: t.Counted,
 	}

@@ -66,10 +66,9 @@ type head struct {
 	Fleeting bool             `json:"fleeting,omitempty"`
 	Token    string           `json:"token,omitempty"`
 	Warnings []string         `json:"warnings,omitempty"`
-	Filtered int              `json:"filtered,omitempty"`
 }
 
-func pageFrame(place Place, page Page, at time.Time) ([]byte, error) {
+func pageFrame(place Place, page connect.Page, at time.Time) ([]byte, error) {
 	var body []byte
 	for _, batch := range []data.Batch{page.Rows, page.Deleted} {
 		schema, err := json.Marshal(batch.Schema)
@@ -83,7 +82,7 @@ func pageFrame(place Place, page Page, at time.Time) ([]byte, error) {
 		}
 	}
 	return newFrame(head{
-		Place: place, At: at, Rest: page.Rest, Fleeting: page.Fleeting, Token: page.Token, Warnings: page.Warnings, Filtered: page.Filtered,
+		Place: place, At: at, Rest: page.Rest, Fleeting: page.Fleeting, Token: page.Token, Warnings: page.Warnings,
 	}, s2.Encode(nil, body))
 }
 
@@ -105,17 +104,17 @@ func appendText(body []byte, v data.Value) []byte {
 }
 
 // page trusts the body, which has passed its checksum.
-func (h head) page(body []byte) (Page, error) {
+func (h head) page(body []byte) (connect.Page, error) {
 	body, err := s2.Decode(nil, body)
 	if err != nil {
-		return Page{}, err
+		return connect.Page{}, err
 	}
-	page := Page{Page: connect.Page{Rest: h.Rest, Fleeting: h.Fleeting, Token: h.Token, Warnings: h.Warnings}, Filtered: h.Filtered}
+	page := connect.Page{Rest: h.Rest, Fleeting: h.Fleeting, Token: h.Token, Warnings: h.Warnings}
 	d := decoder{bytes: body, text: data.Value(body)}
 	for _, batch := range []*data.Batch{&page.Rows, &page.Deleted} {
 		var schema data.Schema
 		if err := json.Unmarshal([]byte(d.value("")), &schema); err != nil {
-			return Page{}, err
+			return connect.Page{}, err
 		}
 		*batch = data.NewBatch(schema, d.number())
 		for _, vector := range batch.Vectors {

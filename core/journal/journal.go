@@ -19,6 +19,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/spool"
 )
 
 // format changes with the frames, and with what any source's cursors mean.
@@ -43,17 +44,11 @@ type Interval struct {
 	Undrawn []data.Range `json:"undrawn,omitempty"`
 }
 
-// Place is where a page was read.
+// Place is where a page was read. Without a cursor it stands for the start of
+// the query, whose page has only the parts.
 type Place struct {
 	Query  string         `json:"query"`
 	Cursor connect.Cursor `json:"cursor"`
-}
-
-// Page is a page of which Rows has only those that passed the filters.
-type Page struct {
-	connect.Page
-	// Filtered is the number of the others.
-	Filtered int
 }
 
 // Journal is one file that only grows. It is safe for concurrent use.
@@ -127,8 +122,25 @@ func (j *Journal) forgetDeadEnds(order []Place) {
 	}
 }
 
-// Len returns the number of pages that were there at [Open].
-func (j *Journal) Len() int { return len(j.kept) }
+// Pages returns the number of pages that were there at [Open], starts aside.
+func (j *Journal) Pages() (n int) {
+	for place := range j.kept {
+		if place.Cursor != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// Begun reports whether [Journal.Pages] counts one of a query.
+func (j *Journal) Begun(query string) bool {
+	for place := range j.kept {
+		if place.Query == query && place.Cursor != "" {
+			return true
+		}
+	}
+	return false
+}
 
 // Has reports whether a page was there at [Open].
 func (j *Journal) Has(place Place) bool {
@@ -137,25 +149,25 @@ func (j *Journal) Has(place Place) bool {
 }
 
 // Get returns a page that the journal has.
-func (j *Journal) Get(place Place) (Page, error) {
+func (j *Journal) Get(place Place) (connect.Page, error) {
 	j.mu.Lock()
 	err := j.open()
 	file, size := j.file, j.size
 	j.mu.Unlock()
 	if err != nil {
-		return Page{}, err
+		return connect.Page{}, err
 	}
 	e := j.kept[place]
 	body, _, err := readFrame(io.NewSectionReader(file, e.offset, size-e.offset), &e.head)
 	if err != nil {
-		return Page{}, fmt.Errorf("read %s: %w", j.path, err)
+		return connect.Page{}, fmt.Errorf("read %s: %w", j.path, err)
 	}
 	return e.page(body)
 }
 
 // Add keeps a page that was read at the given time. It outlasts the process at
 // once, and the machine once the system has written it out.
-func (j *Journal) Add(place Place, page Page, at time.Time) error {
+func (j *Journal) Add(place Place, page connect.Page, at time.Time) error {
 	if slices.Contains(page.Rest, place.Cursor) { // which asks for another try, and would be played for ever
 		return nil
 	}
@@ -165,10 +177,10 @@ func (j *Journal) Add(place Place, page Page, at time.Time) error {
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if err := j.open(); err != nil {
-		return err
+	if err = j.open(); err == nil {
+		err = j.append(frame)
 	}
-	return j.append(frame)
+	return spool.ExplainFull(err, filepath.Dir(j.path))
 }
 
 func (j *Journal) open() (err error) {

@@ -53,12 +53,12 @@ func TestDamage(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal")
 	rapid.Check(t, func(t *rapid.T) {
 		j := journal.New(path, journal.Basis{RunID: "r"})
-		var pages []journal.Page
+		var pages []connect.Page
 		var ends []int
 		for i := range rapid.IntRange(1, 4).Draw(t, "pages") {
-			page := journal.Page{Filtered: i, Page: connect.Page{
+			page := connect.Page{
 				Rows: drawBatch(t), Deleted: drawBatch(t), Rest: []connect.Cursor{place(i + 1).Cursor}, Token: "t", Warnings: []string{"w"},
-			}}
+			}
 			must(t, j.Add(place(i), page, noon))
 			info, err := os.Stat(path)
 			must(t, err)
@@ -83,7 +83,7 @@ func TestDamage(t *testing.T) {
 		j, err = journal.Open(path)
 		must(t, err)
 		defer func() { must(t, j.Close()) }()
-		check := func(p journal.Place, want journal.Page, whole bool) {
+		check := func(p journal.Place, want connect.Page, whole bool) {
 			if j.Has(p) != whole {
 				t.Fatalf("page %s is there: %t", p.Cursor, !whole)
 			} else if whole {
@@ -104,7 +104,7 @@ func TestFleetingPagesCountOnlyBeforeALastingOne(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal")
 	j := journal.New(path, journal.Basis{})
 	for i, fleeting := range []bool{true, true, false, true, true} {
-		must(t, j.Add(place(i), journal.Page{Page: connect.Page{Rest: []connect.Cursor{place(i + 1).Cursor}, Fleeting: fleeting}}, noon))
+		must(t, j.Add(place(i), connect.Page{Rest: []connect.Cursor{place(i + 1).Cursor}, Fleeting: fleeting}, noon))
 	}
 	must(t, j.Close())
 	j, err := journal.Open(path)

@@ -45,14 +45,14 @@ func (t *Table) Columns(columns data.Schema) data.Schema {
 }
 
 // Apply returns the rows with pseudonyms in the masked fields that they have.
-// Null stays Null, and any other blank value becomes empty.
+// Null stays Null, any other blank value becomes empty, and a pseudonym stays as it is.
 func (t *Table) Apply(rows data.Batch) data.Batch {
 	if t == nil {
 		return rows
 	}
 	masked, mac := data.Batch{Schema: t.Columns(rows.Schema), Vectors: slices.Clone(rows.Vectors)}, t.key.mac()
 	for i, c := range rows.Schema {
-		if !t.Masks(c.Name) {
+		if !t.Masks(c.Name) || c.MaskKey != "" {
 			continue
 		}
 		plain, pseudonyms := rows.Vectors[i], make([]data.Value, rows.Len())

@@ -90,6 +90,7 @@ type Group struct {
 	Reason string `json:"reason,omitempty"`
 	// ReadBy is the id of the earlier run whose rows this run only published.
 	ReadBy   string   `json:"read_by,omitempty"`
+	Resumed  Resumed  `json:"resumed,omitzero"`
 	Error    string   `json:"error,omitempty"`
 	Cause    Cause    `json:"cause,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -97,6 +98,22 @@ type Group struct {
 	Tables       []*Table      `json:"tables"`
 	Repositories []*Repository `json:"repositories,omitempty"`
 	RealTime     []*RealTime   `json:"realtime,omitempty"`
+}
+
+// Resumed is set for a group that went on from the pages of a run that was cut short.
+type Resumed struct {
+	// Run began to read the group at Began, from when its dates and levels are.
+	Run   string    `json:"run"`
+	Began time.Time `json:"began"`
+	Pages int       `json:"pages"`
+}
+
+// Notice returns words for people, or nothing if the group was not resumed.
+func (r Resumed) Notice() string {
+	if r.Run == "" {
+		return ""
+	}
+	return "went on from run " + r.Run + ", with its pages and with its dates and levels of " + r.Began.Format("2006-01-02 15:04")
 }
 
 // Table is what a run did with one table.

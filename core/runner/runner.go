@@ -45,6 +45,8 @@ type Options struct {
 	// OnlyFailed leaves out the groups that were published since the last full
 	// run began, and reloads the others if that run was to reload.
 	OnlyFailed bool
+	// Anew does not go on from a run that was cut short.
+	Anew bool
 	// Due is when a scheduled run was to start, and Loop marks a round of a loop.
 	Due  time.Time
 	Loop bool
@@ -73,7 +75,7 @@ func (r *Runner) Run(ctx context.Context, task string, options Options) (run rec
 	if err != nil {
 		return run, err
 	}
-	task = job.Task.Name
+	task, job.Anew = job.Task.Name, options.Anew
 	lock, err := r.lock(ctx, task)
 	if err != nil {
 		return run, err

@@ -61,7 +61,7 @@ func (s *Scratch) open(rows Rows) (*duck.DB, error) {
 			return nil, err
 		}
 		if s.db, err = duck.Open(temp); err != nil {
-			return nil, explainFull(err, s.dir)
+			return nil, ExplainFull(err, s.dir)
 		}
 	}
 	return s.db, nil
@@ -88,7 +88,7 @@ func (s *Scratch) stream(ctx context.Context, rows Rows, from string, size int, 
 	}
 	result, err := db.Select(ctx, rows.Schema, from)
 	if err != nil {
-		return explainFull(err, s.dir)
+		return ExplainFull(err, s.dir)
 	}
 	return result.Drain(ctx, size, each)
 }
@@ -127,7 +127,7 @@ func (s *Scratch) countDistinct(ctx context.Context, rows Rows, columns data.Sch
 		return 0, err
 	}
 	count, err := db.Count(ctx, "SELECT count(*) FROM "+distinct(rows, columns))
-	return count, explainFull(err, s.dir)
+	return count, ExplainFull(err, s.dir)
 }
 
 // Unique returns the rows with each key once. If rows repeat, the result is in

@@ -56,7 +56,7 @@ func (w *Writer) Write(batch data.Batch) error {
 	defer w.mu.Unlock()
 	w.rows.Sum = w.rows.Sum.Plus(sum)
 	if w.err == nil && batch.Len() > 0 {
-		w.err = explainFull(w.write(batch), w.dir)
+		w.err = ExplainFull(w.write(batch), w.dir)
 	}
 	return w.err
 }
@@ -117,7 +117,7 @@ func (w *Writer) Close() (Rows, error) {
 	if !w.closed {
 		w.closed = true
 		if w.err == nil && w.file != nil {
-			w.err = explainFull(w.finishFile(), w.dir)
+			w.err = ExplainFull(w.finishFile(), w.dir)
 		}
 		if w.err != nil {
 			w.discard()
@@ -138,7 +138,8 @@ func (w *Writer) discard() {
 	}
 }
 
-func explainFull(err error, dir string) error {
+// ExplainFull says what to do if err stems from a full disk.
+func ExplainFull(err error, dir string) error {
 	if duck.DiskFull(err) {
 		return fmt.Errorf("the disk that holds %s is full: free some space and run again: %w", dir, err)
 	}

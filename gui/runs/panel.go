@@ -110,6 +110,7 @@ func (p *Panel) moreItems() []*fyne.MenuItem {
 	return []*fyne.MenuItem{
 		{Label: "Show Plan", Disabled: !p.CanRun(), Action: p.Plan},
 		{Label: "Run Failed Groups", Disabled: !p.CanRetry(), Action: func() { p.Run(runner.Options{OnlyFailed: true}) }},
+		{Label: "Run Without Resuming", Disabled: !p.CanRun(), Action: func() { p.Run(runner.Options{Anew: true}) }},
 		{Label: "Reload from Initial…", Disabled: !p.CanRun(), Action: func() { p.Run(runner.Options{Initial: true}) }},
 		{Label: "Verify", Disabled: !p.CanRun(), Action: p.Verify},
 	}

@@ -136,6 +136,7 @@ func (m *menu) runMenu() *fyne.Menu {
 		fyne.NewMenuItemSeparator(),
 		m.projectItem("Show Plan", nil, canRun, func(p *projectView) { p.panel.Plan() }),
 		m.projectItem("Run Failed Groups", nil, func(p *projectView) bool { return p.panel.CanRetry() }, run(runner.Options{OnlyFailed: true})),
+		m.projectItem("Run Without Resuming", nil, canRun, run(runner.Options{Anew: true})),
 		m.projectItem("Reload from Initial…", nil, canRun, run(runner.Options{Initial: true})),
 		m.projectItem("Verify", nil, canRun, func(p *projectView) { p.panel.Verify() }),
 		fyne.NewMenuItemSeparator(),

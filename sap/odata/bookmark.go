@@ -25,11 +25,11 @@ type bookmark struct {
 	Following                     bool
 	Within, Across                int
 
-	Method                                    method
-	Count, Total, Windows, Rows, FirstRows    int
-	Level, Overlap                            int
-	First, Last                               []data.Value
-	Unordered, Probing, Sought, ServicePaging bool
+	Method                                 method
+	Count, Total, Windows, Rows, FirstRows int
+	Size, Level, Overlap                   int
+	First, Last                            []data.Value
+	Probing, Sought, ServicePaging         bool
 }
 
 // lasts reports whether a later run may go on from here. A window starts at a
@@ -45,7 +45,8 @@ func (w *walk) lasts() bool {
 	case w.following:
 		return w.set.isODP() || w.set.isCDI()
 	}
-	return (p.method == byKey || p.method == bySkip) && !p.replaying && !slices.Contains(slices.Concat(p.first, p.last), data.Null)
+	return (p.method == byKey || p.method == bySkip) && !p.replaying && !p.unordered &&
+		!slices.Contains(slices.Concat(p.first, p.last), data.Null)
 }
 
 func (w *walk) cursor() connect.Cursor {
@@ -55,14 +56,14 @@ func (w *walk) cursor() connect.Cursor {
 		Link: w.link, DeltaLink: w.deltaLink, Subscription: w.subscription, Following: w.following,
 		Within: w.repeats.within, Across: w.repeats.across,
 		Method: p.method, Count: p.count, Total: p.total, Windows: p.windows, Rows: p.rows, FirstRows: p.firstRows,
-		Level: p.level, Overlap: p.overlap, First: p.first, Last: p.last,
-		Unordered: p.unordered, Probing: p.probing, Sought: p.sought, ServicePaging: p.keys == nil,
+		Size: p.size, Level: p.level, Overlap: p.overlap, First: p.first, Last: p.last,
+		Probing: p.probing, Sought: p.sought, ServicePaging: p.keys == nil,
 	})
 	return connect.Cursor(text)
 }
 
 // goTo takes a new walk to where that of an earlier run was. It lacks the hashes
-// of the rows so far, so a replay of them fails.
+// of the rows so far, so it fails where it would have to look at them again.
 func (w *walk) goTo(cursor connect.Cursor) error {
 	var b bookmark
 	err := json.Unmarshal([]byte(cursor), &b)
@@ -73,11 +74,11 @@ func (w *walk) goTo(cursor connect.Cursor) error {
 	w.link, w.deltaLink, w.subscription, w.following = b.Link, b.DeltaLink, b.Subscription, b.Following
 	w.seen, w.decoder = map[gateway.Link]bool{w.link: true}, newDecoder(w.layout, w.set, w.left[0].parameters)
 	w.repeats = repeats{replies: map[uint64]int{}, within: b.Within, across: b.Across}
-	w.pager = newPager(w.pagingKeys(), w.pageRows, b.Count)
+	w.pager = newPager(w.pagingKeys(), b.Size, b.Count)
 	p := &w.pager
 	p.method, p.total, p.windows, p.rows, p.firstRows = b.Method, b.Total, b.Windows, b.Rows, b.FirstRows
 	p.level, p.overlap, p.first, p.last = b.Level, b.Overlap, b.First, b.Last
-	if p.unordered, p.probing, p.sought = b.Unordered, b.Probing, b.Sought; b.ServicePaging {
+	if p.resumed, p.probing, p.sought = b.Begun, b.Probing, b.Sought; b.ServicePaging {
 		p.keys = nil
 	}
 	return nil

@@ -70,6 +70,8 @@ type system struct {
 	connect.Source
 	t    tester
 	slot oneSlot
+	// resumes, if set, says whether a new reader goes on after a page that allows it.
+	resumes func() bool
 }
 
 func open(t tester, url string, settings connect.Values) system {
@@ -125,7 +127,11 @@ func (s system) try(q connect.Query) (result, error) {
 			return r, err
 		}
 		r.pages, r.token, r.warnings = append(r.pages, page), page.Token, append(r.warnings, page.Warnings...)
-		parts = page.Rest
+		if parts = page.Rest; s.resumes != nil && !page.Fleeting && s.resumes() {
+			if reader, err = s.Prepare(context.Background(), q); err != nil {
+				return r, err
+			}
+		}
 	}
 	equal(s.t, "slots held at the end", 0, len(s.slot))
 	return r, nil

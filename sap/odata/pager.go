@@ -56,6 +56,9 @@ type pager struct {
 	overlap int
 	// probing is set while a window only checks that the rows have ended.
 	probing bool
+	// resumed is set if an earlier run read the first windows. Only their order
+	// then shows that no row comes twice in place of another.
+	resumed bool
 
 	// sought is set once rows have been found by key. If the order then proves
 	// to be another than the key's, they may not be the first rows, and
@@ -122,6 +125,8 @@ func (p *pager) see(key []data.Value) (bool, error) {
 	} else if !p.unordered && !p.follows(key) {
 		if p.method == byKey && p.rows == 1 {
 			return false, errMoved
+		} else if p.resumed && p.keys != nil {
+			return false, errors.New("the service does not keep its rows in the order of their keys")
 		}
 		p.unordered = true
 	}

@@ -93,7 +93,12 @@ func spell(all []item) (rows []string) {
 }
 
 func readClassic(t tester, url string, pageRows int) ([]string, error) {
+	return resumeClassic(t, url, pageRows, nil)
+}
+
+func resumeClassic(t tester, url string, pageRows int, resumes func() bool) ([]string, error) {
 	s := open(t, url, connect.Values{"page_rows": strconv.Itoa(pageRows)})
+	s.resumes = resumes
 	r, err := s.try(s.query(items))
 	return slices.Sorted(slices.Values(r.rows())), err
 }
@@ -169,7 +174,8 @@ func TestPagingGivesEachRowOnceOrFails(t *testing.T) {
 		c.mu.Lock()
 		c.items, c.ignores, c.limit = all, ignores, limit
 		c.mu.Unlock()
-		if rows, err := readClassic(t, server.URL, rapid.IntRange(1, 6).Draw(t, "page")); err == nil {
+		resumes := func() bool { return rapid.Bool().Draw(t, "resumed") }
+		if rows, err := resumeClassic(t, server.URL, rapid.IntRange(1, 6).Draw(t, "page"), resumes); err == nil {
 			equal(t, "rows", spell(all), rows)
 		} else if len(ignores) == 0 && limit != 1 {
 			t.Fatalf("an obedient service was not read: %v", err)
