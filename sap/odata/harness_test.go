@@ -82,7 +82,7 @@ func open(t tester, url string, settings connect.Values) system {
 	source, err := odata.Connector.Open(connect.Config{Values: odata.Connector.Settings.Resolve(values), Slots: slot, Now: time.Now})
 	must(t, err)
 	t.Cleanup(func() { must(t, source.Close()) })
-	return system{source, t, slot}
+	return system{Source: source, t: t, slot: slot}
 }
 
 // query asks for the key and the named fields, or for all.

@@ -47,7 +47,7 @@ func TestPushedFiltersLoseNoRow(t *testing.T) {
 				for _, column := range rapid.SliceOfN(rapid.SampledFrom(q.Columns), 1, 2).Draw(t, "columns") {
 					q.Conditions = append(q.Conditions, drawCondition(t, column, all.pages[0].Rows.Vector(column.Name)))
 				}
-				checkPushdown(t, system{d.Source, t, d.slot}, q, all)
+				checkPushdown(t, system{Source: d.Source, t: t, slot: d.slot}, q, all)
 			})
 		})
 	}
