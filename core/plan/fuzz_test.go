@@ -13,7 +13,10 @@ import (
 
 // FuzzFilterValue wants a typed value to be refused, or to become one that its column can hold.
 func FuzzFilterValue(f *testing.F) {
-	for _, seed := range []string{"4711", "today-7d", "month-end + 1y", "current-1", "31.01.2026", "2026-01-31T23:59:59Z", "24:00", "1.234,50-", "0a-FF", "x"} {
+	for _, seed := range []string{
+		"4711", "today-7d", "month-end + 1y", "current-1", "31.01.2026", "2026-01-31T23:59:59Z", "24:00", "1.234,50-", "0a-FF", "x",
+		"today+9999y", "today-9999y", "9999",
+	} {
 		f.Add(seed, false)
 		f.Add(seed, true)
 	}

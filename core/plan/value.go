@@ -59,6 +59,8 @@ func (r valueReader) period(text string, at time.Time) (period, error) {
 func days(c data.Column, first, last time.Time) (period, error) {
 	from, to := first.Format(data.DateLayout), last.Format(data.DateLayout)
 	switch whole := c.Length - c.Scale; {
+	case first.Year() < 1 || last.Year() > 9999:
+		return period{}, fmt.Errorf("the date lies outside the years 1 to 9999, which are all that %s holds", c.Name)
 	case c.Kind == data.Date, (c.Kind == data.Text || c.Kind == data.Digits) && c.Length == len(data.DateLayout):
 		return period{data.Value(from), data.Value(to)}, nil
 	case c.Kind == data.Timestamp:
@@ -90,6 +92,9 @@ func (r valueReader) single(text string) (data.Value, error) {
 		hex := strings.ToUpper(strings.ReplaceAll(text, "-", ""))
 		if strings.Trim(hex, "0123456789ABCDEF") != "" || (c.Length > 0 && len(hex) != 2*c.Length) {
 			return "", fmt.Errorf("%q is not %d hexadecimal digits, as %s holds them", text, 2*c.Length, c.Name)
+		}
+		if len(hex)%2 != 0 {
+			return "", fmt.Errorf("%q has an odd number of hexadecimal digits, and %s holds whole bytes", text, c.Name)
 		}
 		return data.Value(hex), nil
 	case c.Kind == data.Digits && !data.AllDigits(text):

@@ -26,8 +26,11 @@ func decodeCells(program string, fields rfc.Table, rows int, cells string) (data
 			schema[i].Currency = data.FieldRef{Table: program, Field: currency.Name}
 		}
 	}
-	if got := strings.Count(cells, "|"); rows < 0 || got != rows*len(schema) || (rows > 0 && got == 0) {
+	if got := strings.Count(cells, "|"); rows < 0 || rows > got || got != rows*len(schema) {
 		return data.Batch{}, fmt.Errorf("%s sent %d values for %d rows of %d columns", Module, got, rows, len(schema))
+	}
+	if cells != "" && !strings.HasSuffix(cells, "|") {
+		return data.Batch{}, fmt.Errorf("%s sent text after the last of its %d rows", Module, rows)
 	}
 	batch := data.NewBatch(schema, rows)
 	for row := range rows {

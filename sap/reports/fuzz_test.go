@@ -12,6 +12,7 @@ import (
 func FuzzCells(f *testing.F) {
 	f.Add("a%7Cb%25 |-1.50|20260131|ü|0|00000000|", 2)
 	f.Add("", 0)
+	f.Add("||", 1<<64/3+1) // which overflows to two values
 	fields := rfc.Table{
 		"FIELDNAME": {"TEXT", "AMOUNT", "DAY"}, "DATATYPE": {"CHAR", "CURR", "DATS"}, "LENG": {"10", "13", "8"}, "DECIMALS": {"0", "2", "0"},
 	}

@@ -61,7 +61,9 @@ func cutAtOffsets(line string, a answer, delimiter string, cells []string) bool 
 		taken, line = line[:i], line[i:]
 		return taken
 	}
-	take(a.offsets[0])
+	if take(a.offsets[0]); position > a.offsets[0] {
+		return false
+	}
 	for i, next := range a.offsets[1:] {
 		if next <= a.offsets[i] {
 			return false

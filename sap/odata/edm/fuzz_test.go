@@ -50,7 +50,7 @@ func FuzzMetadata(f *testing.F) {
 func FuzzValue(f *testing.F) {
 	for _, seed := range []string{
 		"O'Neil (a=b,%41) ", "0042", "-1.5E+3", "true", "+/8=", "/Date(1769817600000+0060)/", "2026-01-31T23:59:59.1234567+01:00", "PT23H59M59S",
-		"23:59:59", "2026-01-31", "0050568d-393c-1ed4-9d97-e65f0f3fcc23", "S(F='a',G=1)",
+		"23:59:59", "2026-01-31", "0050568d-393c-1ed4-9d97-e65f0f3fcc23", "S(F='a',G=1)", "/Date(864000000000000)/",
 	} {
 		f.Add(seed)
 	}
@@ -73,6 +73,9 @@ func FuzzValue(f *testing.F) {
 			v, err := field.Decode([]byte(text))
 			if err != nil {
 				continue
+			}
+			if field.Column.Kind == data.Date && v != data.Null && len(v) != len(data.DateLayout) {
+				t.Fatalf("%q gives the date %q", text, v)
 			}
 			if predicate, err := edm.Predicate(key, []data.Value{v}); err == nil {
 				if back, err := edm.ParseID("S("+url.PathEscape(predicate)+")", key); err != nil || back[0] != v {

@@ -57,6 +57,9 @@ func parseMoment(s string) (second time.Time, fraction string, err error) {
 			return time.Time{}, "", err
 		}
 		t := time.UnixMilli(milliseconds).UTC()
+		if t.Year() < 0 || t.Year() > 9999 { // which no column can spell
+			return second, "", errNoMoment
+		}
 		return t.Truncate(time.Second), data.PadZeros(strconv.Itoa(t.Nanosecond()/1e6), 3), err
 	}
 	m := isoMoment.FindStringSubmatch(s)
