@@ -36,7 +36,7 @@ func (c *Catalog) build(ctx context.Context, d Draft, pkg *model.Package, withou
 	task.DataStrategy = model.KeepOverwrite // which asks the least of a table
 	task.Mask = task.Mask && pkg == d.Package
 	groups, err := engine.Build(ctx, source, &plan.Input{
-		Key: mask.NewKey(), // any will do for a check, and a preview is not masked
+		Key:  mask.NewKey(), // any will do for a check, and a preview is not masked
 		Task: &task, Package: pkg, System: d.System.Name, Endpoint: d.System, Now: c.access.Now(), WithoutValues: withoutValues,
 		Stored: map[string]connect.Stored{}, State: state.New(),
 	})

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -141,13 +142,13 @@ func parquetValues(raw []byte) (string, error) {
 	return text.String(), reader.Close()
 }
 
-func duckValues(path string) (string, error) {
+func duckValues(path string) (_ string, err error) {
 	ctx := context.Background()
 	db, err := duck.Open(path + ".search")
 	if err != nil {
 		return "", err
 	}
-	defer db.Close()
+	defer func() { err = errors.Join(err, db.Close()) }()
 	if err := db.Exec(ctx, "ATTACH "+duck.Literal(path)+" AS searched (READ_ONLY)"); err != nil {
 		return "", err
 	}
@@ -248,7 +249,7 @@ func TestExportsAndLookupsLeaveNoRowsOutsideTheWorkFolder(t *testing.T) {
 	p, err := project.Load(s.dir, s.connectors)
 	s.must(err)
 	c, temp, out := catalog.New(s.access()), s.tempDir(), s.tempDir()
-	defer c.Close()
+	defer func() { s.must(c.Close()) }()
 	for _, name := range []string{"TMPDIR", "TMP", "TEMP"} {
 		t.Setenv(name, temp)
 	}

@@ -51,14 +51,19 @@ func NewWriter(dir string, schema data.Schema) *Writer {
 // Write adds a batch that has exactly the schema's columns. A value that does
 // not fit its column is an error. After an error, every call returns it.
 func (w *Writer) Write(batch data.Batch) error {
-	sum := digest.Of(batch)
 	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.rows.Sum = w.rows.Sum.Plus(sum)
 	if w.err == nil && batch.Len() > 0 {
 		w.err = ExplainFull(w.write(batch), w.dir)
 	}
-	return w.err
+	err := w.err
+	if w.mu.Unlock(); err != nil {
+		return err
+	}
+	sum := digest.Of(batch) // while another batch is written, and only of one that is sound
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.rows.Sum = w.rows.Sum.Plus(sum)
+	return nil
 }
 
 func (w *Writer) write(batch data.Batch) error {
