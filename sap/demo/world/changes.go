@@ -72,9 +72,9 @@ func (w *World) changeRuns(at moment, rows func([]Record, *change) []Record) []r
 			entries: func() []entry { return []entry{{table: "LFA1", key: Client + v.number, field: "KEY", kind: "I"}} },
 		}), object{vendors, v.number})
 	}, Client, vendors))
-	for from, to := 0, 0; from < len(amendments.objects); from = to {
+	for from := 0; from < len(amendments.objects); {
 		class := amendments.objects[from].class
-		to = sort.Search(len(amendments.objects), func(i int) bool { return amendments.objects[i].class > class })
+		to := sort.Search(len(amendments.objects), func(i int) bool { return amendments.objects[i].class > class })
 		if class != vendors {
 			runs = append(runs, run{
 				from: from, to: to,
@@ -82,6 +82,7 @@ func (w *World) changeRuns(at moment, rows func([]Record, *change) []Record) []r
 				rows: func(dst []Record, i int) []Record { return amended(dst, amendments.objects[i]) },
 			})
 		}
+		from = to
 	}
 	return runs
 }

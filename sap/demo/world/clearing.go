@@ -79,7 +79,7 @@ func (l *line) clearingDate() string {
 
 func (l *line) clearingNumber() string {
 	if payment, ok := l.clearedBy(); ok {
-		return payment.series.number(payment.position)
+		return payment.number(payment.position)
 	}
 	return ""
 }

@@ -252,7 +252,7 @@ func (l *ledger) each(at moment, visit func(*document)) {
 func (l *ledger) document(p posting, at moment) *document {
 	d := &document{
 		posting: p, ledger: l, seen: at, dice: l.dice.roll(p.company.index).roll(p.year).roll(p.first + p.position),
-		number: p.series.number(p.position), fiscalYear: digits(p.year, 4), posted: p.postingDay(),
+		number: p.number(p.position), fiscalYear: digits(p.year, 4), posted: p.postingDay(),
 	}
 	if p.interval == nil {
 		d.entered = stamp{d.posted, 7*hour + d.dice.below(saltTime, 12*hour)}
