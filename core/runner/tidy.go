@@ -17,7 +17,7 @@ func (r *Runner) tidy(ctx context.Context, job engine.Job, run *record.Run) erro
 	}
 	err := errors.Join(housekeeping.FoldIdle(r.access.Dir, run), housekeeping.Expire(ctx, r.access, job.Config, job.Task))
 	if err == nil || ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // the next run clears away what a stopped one leaves
 	}
 	run.Systems[0].Warnings = append(run.Systems[0].Warnings, "old runs were not cleared away: "+err.Error())
 	return run.Save(r.access.Dir)
