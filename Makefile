@@ -55,8 +55,7 @@ test-windows:
 	@bash .ci/need screen packer wine
 	bash .ci/on-screen .ci/test-windows "$$(bash .ci/dist windows)"
 
-bench:
-	@bash .ci/need compiler
+bench: cli
 	go test -tags console -p 1 -run '^$$' -bench . ./...
 
 fuzz:

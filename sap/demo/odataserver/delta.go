@@ -97,7 +97,7 @@ func (s *Server) trackedPage(r *request, q query, from token, at position) (page
 func (s *Server) changes(q query, from, to version) ([]entry, error) {
 	var order []string
 	old := map[string]entry{}
-	err := s.scan(q.set, from, 0, func(record world.Record) bool {
+	err := s.scan(q.set, nil, from, 0, func(record world.Record) bool {
 		if q.filter.matches(record) {
 			key := q.set.identity(record)
 			order, old[key] = append(order, key), entry{row: q.set.project(record), removed: "deleted"}
@@ -108,7 +108,7 @@ func (s *Server) changes(q query, from, to version) ([]entry, error) {
 		return nil, err
 	}
 	var entries []entry
-	err = s.scan(q.set, to, 0, func(record world.Record) bool {
+	err = s.scan(q.set, nil, to, 0, func(record world.Record) bool {
 		key := q.set.identity(record)
 		before, existed := old[key]
 		if q.filter.matches(record) {

@@ -22,6 +22,8 @@ type bare string
 
 func appendJSON(dst []byte, value any) []byte {
 	switch value := value.(type) {
+	case string:
+		return appendString(dst, value)
 	case bare:
 		return append(dst, value...)
 	case object:

@@ -30,7 +30,8 @@ type entry struct {
 }
 
 // scan visits a set's records as they are in a version, whose zero value is the present.
-func (s *Server) scan(set *entitySet, v version, shuffle uint64, yield func(world.Record) bool) error {
+// It may pass over those that near rules out.
+func (s *Server) scan(set *entitySet, near *condition, v version, shuffle uint64, yield func(world.Record) bool) error {
 	var rows []world.Row
 	switch {
 	case set.list != nil:
@@ -41,7 +42,7 @@ func (s *Server) scan(set *entitySet, v version, shuffle uint64, yield func(worl
 			return expired(set)
 		}
 	default:
-		q := world.Query{Table: set.table, Shuffle: shuffle}
+		q := world.Query{Table: set.table, Filter: seek{near}, Shuffle: shuffle}
 		if v.at != 0 {
 			q.At = time.Unix(v.at, 0)
 		}
@@ -59,7 +60,7 @@ func (s *Server) scan(set *entitySet, v version, shuffle uint64, yield func(worl
 func (s *Server) window(q query, v version, shuffle uint64, offset, limit int) ([]entry, error) {
 	streams, skipped := q.inKeyOrder(), 0
 	var entries []entry
-	err := s.scan(q.set, v, shuffle, func(record world.Record) bool {
+	err := s.scan(q.set, q.filter, v, shuffle, func(record world.Record) bool {
 		switch {
 		case streams && len(entries) == limit:
 			return false
@@ -88,7 +89,7 @@ func (s *Server) count(q query, v version) (int, error) {
 		return 0, badRequest("Entity set '%s' cannot be counted", q.set.name)
 	}
 	n := 0
-	err := s.scan(q.set, v, 0, func(record world.Record) bool {
+	err := s.scan(q.set, q.filter, v, 0, func(record world.Record) bool {
 		if q.filter.matches(record) {
 			n++
 		}
