@@ -20,6 +20,8 @@ type RealTime struct {
 	Object connect.RangeObject
 	// Intervals are the ones that are followed, with their levels.
 	Intervals []connect.Interval
+	// Filters says in words what each filter came to.
+	Filters []string
 	// External names those left out because they have no level.
 	External []string
 	// Before holds the tracks of the last run. The Initial Variant has none.
@@ -94,6 +96,7 @@ func (b *builder) filterNumbers(r *RealTime, relation model.FilterRelation) erro
 	}
 	condition, err := Resolve(filter, values, column, Clock{Anchor: b.group.initialBegan, Now: b.Now, Calendar: b.Calendar})
 	r.accepts[column.Name] = append(r.accepts[column.Name], condition.Matcher())
+	r.Filters = append(r.Filters, filter.Name+": "+inWords(condition, len(condition.Ranges)))
 	return err
 }
 
