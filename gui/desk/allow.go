@@ -71,7 +71,9 @@ func (d *Desk) allow(system string, allowed model.Allowance, next func()) {
 
 // allowReports asks about each report that one of a Task's systems would
 // refuse, and then calls next, unless the user cancels.
-func (d *Desk) allowReports(task string, next func()) { d.allowReportsBut(task, map[[2]string]bool{}, next) }
+func (d *Desk) allowReports(task string, next func()) {
+	d.allowReportsBut(task, map[[2]string]bool{}, next)
+}
 
 func (d *Desk) allowReportsBut(task string, asked map[[2]string]bool, next func()) {
 	models := d.Snapshot().Models

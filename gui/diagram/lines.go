@@ -1,6 +1,8 @@
 package diagram
 
 import (
+	"slices"
+
 	"math"
 
 	"fyne.io/fyne/v2"
@@ -46,7 +48,10 @@ func newLines(links []*link) *lines {
 			l.objects = append(l.objects, stroke)
 		}
 		if text := captions[each.kind]; text != "" {
-			d.addCaption(text, points, mixed[each.from()])
+			twinned := slices.ContainsFunc(links, func(other *link) bool {
+				return other.kind != each.kind && other.from() == each.from() && other.to() == each.to()
+			})
+			d.addCaption(text, points, mixed[each.from()], twinned)
 			above = append(above, d.ground, d.caption)
 		}
 		d.paint()
@@ -93,13 +98,19 @@ func draw(l *link, points []fyne.Position) *drawnLink {
 }
 
 // addCaption writes beside the start of the line, which all links of an element
-// share. If they are of mixed kinds, it writes across the line itself.
-func (d *drawnLink) addCaption(text string, points []fyne.Position, mixed bool) {
+// share. If they are of mixed kinds, it writes across the line itself, or on its
+// far side from a twin that joins the same two elements.
+func (d *drawnLink) addCaption(text string, points []fyne.Position, mixed, twinned bool) {
 	d.caption, d.ground = &canvas.Text{Text: text, TextSize: theme.CaptionTextSize()}, &canvas.Rectangle{}
 	size, start := d.caption.MinSize(), points[0]
 	at := start.AddXY(4, -size.Height-1)
 	if from, to := points[len(points)-3], points[len(points)-2]; mixed {
 		at = fyne.NewPos((from.X+to.X-size.Width)/2, (from.Y+to.Y-size.Height)/2)
+		if deletionAbove := from.Y < d.to().middle(); twinned && deletionAbove == (d.kind == deletes) {
+			at.Y -= size.Height / 2
+		} else if twinned {
+			at.Y += size.Height / 2
+		}
 	} else if points[2].Y < start.Y { // the line climbs, so there is room below it
 		at = start.AddXY(4, 1)
 	}
