@@ -23,7 +23,8 @@ var labels = map[string]string{
 	"snc_qop": "SNC protection", "snc_sso": "Single sign-on", "sysid": "System ID", "sysnr": "Instance number",
 	"report_method": "Report method", "report_printer": "Job output device", "report_timeout": "Job time-out",
 
-	"certificate_host": "Name in the certificate", "drop_wait": "Wait for a drop", "file_rows": "Rows in a file",
+	"certificate_host": "Name in the certificate", "test_database": "Database for the test",
+	"drop_wait": "Wait for a drop", "file_rows": "Rows in a file",
 	"key_encrypted": "The key has a passphrase", "key_file": "Private key file", "passphrase_env": "Passphrase variable",
 	"retention": "Keep old versions", "tenant_id": "Tenant ID", "token_env": "Access token variable",
 
