@@ -42,7 +42,9 @@ func (b *builder) planMasks() error {
 			t.need()
 			t.Result = t.Mask.Columns(t.Result)
 		}
-		b.group.InMemory = b.group.InMemory || len(hidden.Keys()) > 0
+		// A service's next links go by the key that it declares, whichever the table names.
+		declared := b.Tables[t.Model.Source].Table.Columns.Keys()
+		b.group.InMemory = b.group.InMemory || slices.ContainsFunc(hidden, func(c data.Column) bool { return c.Key || declared.Index(c.Name) >= 0 })
 		b.warnOfLeaks(t, trail)
 		return err
 	})
@@ -85,27 +87,6 @@ func (b *builder) filtersPersonally(t *Table, c data.Column) bool {
 	})
 }
 
-func (b *builder) warnOfLeaks(t *Table, trail trail) {
-	if !t.Reads() || t.Model.Strategy == model.Layout {
-		return
-	}
-	var carriers []string
-	for _, c := range t.Result {
-		switch origin := trail.origin[place{t, c.Name}]; {
-		case c.MaskKey != "":
-		case origin != "":
-			b.warn("table %s: %s is not marked as personal, but a repository ties it to %s, which is: "+
-				"it shows those values in the clear, and cannot be joined to their pseudonyms", t.Model.Name, c.Name, origin)
-		case c.Privacy == data.Carrier:
-			carriers = append(carriers, c.Name)
-		}
-	}
-	if len(carriers) > 0 {
-		b.warn("table %s: values of other tables, personal ones too, can show in the clear in %s: mark them as personal, or leave them out",
-			t.Model.Name, strings.Join(carriers, ", "))
-	}
-}
-
 // keepMasks refuses to write a table that was masked otherwise. That holds even
 // where it would be overwritten, since the Task's other tables may not be.
 func (b *builder) keepMasks(t *Table) error {
@@ -129,6 +110,21 @@ func (b *builder) keepMasks(t *Table) error {
 		default:
 			return fmt.Errorf("its %s was masked with the key %s, and the Task's key is now %s: go back to that key, or %s",
 				held.Name, held.MaskKey, key, ReloadAdvice)
+		}
+	}
+	return nil
+}
+
+// CheckMasked refuses rows that an earlier run read, if they hold in the clear
+// what the Task now masks.
+func CheckMasked(task *model.Task, p *model.Package, writes []connect.Write) error {
+	for _, t := range p.Marked() {
+		i := slices.IndexFunc(writes, func(w connect.Write) bool { return strings.EqualFold(w.Table, t.Name) })
+		if !task.Mask || i < 0 || writes[i].Mode == connect.Layout {
+			continue
+		}
+		if plain := writes[i].Columns.Select(func(c data.Column) bool { return c.MaskKey == "" && t.IsPersonal(c.Name) }); len(plain) > 0 {
+			return fmt.Errorf("those of %s hold %s in the clear, which the Task now masks", t.Name, strings.Join(plain.Names(), ", "))
 		}
 	}
 	return nil

@@ -20,7 +20,9 @@ func repositoryField(r model.Repository, field string) place {
 // trail is where the values of personal fields go.
 type trail struct {
 	// origin names for each such place a personal field whose values it holds.
-	origin            map[place]string
+	origin map[place]string
+	// tied holds the places whose values go to another, personal or not.
+	tied              map[place]bool
 	reachesRepository bool
 }
 
@@ -32,7 +34,7 @@ type ties struct{ whole, part map[place][]place }
 // followMarks follows personal fields through the group's repositories. It
 // skips faulty relations, which are reported when they are planned.
 func (b *builder) followMarks() trail {
-	found, tied := trail{origin: map[place]string{}}, ties{map[place][]place{}, map[place][]place{}}
+	found, tied := trail{origin: map[place]string{}, tied: map[place]bool{}}, ties{map[place][]place{}, map[place][]place{}}
 	var queue []place
 	reach := func(at place, origin string) {
 		if found.origin[at] == "" {
@@ -42,6 +44,7 @@ func (b *builder) followMarks() trail {
 	for _, t := range b.group.Tables {
 		b.tie(t, tied)
 		for _, c := range t.Query.Table.Columns {
+			found.tied[place{t, c.Name}] = len(tied.whole[place{t, c.Name}]) > 0
 			if t.Model.IsPersonal(c.Name) {
 				reach(place{t, c.Name}, t.Model.Name+"."+c.Name)
 			}
