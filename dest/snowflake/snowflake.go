@@ -43,7 +43,7 @@ var Connector = connect.Connector[connect.Destination]{
 			Help: "A programmatic access token. Kept in the keyring, or in the environment variable that token_env names.",
 		},
 		{Key: "url", Label: "Address", Kind: connect.URLSetting, Help: "If it does not follow from the account."},
-		{Key: "timeout", Label: "Wait for the service", Kind: connect.DurationSetting, Default: "30s", Help: "How long to go on trying to connect."},
+		{Key: "timeout", Label: "Time-out", Kind: connect.DurationSetting, Default: "30s", Help: "How long to go on trying to connect."},
 		{
 			Key: "lock_wait", Label: "Wait for locks", Kind: connect.DurationSetting, Default: "10m",
 			Help: "How long to wait for another publish in the same database.",

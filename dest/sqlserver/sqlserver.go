@@ -66,7 +66,7 @@ var Connector = connect.Connector[connect.Destination]{
 		},
 		{Key: "certificate_host", Label: "Name in the certificate", Help: "If it is not the server's name above."},
 		{Key: "test_database", Label: "Database for the test", Help: "For an account that exists only in one database, as is usual in Azure SQL."},
-		{Key: "timeout", Label: "Wait for the server", Kind: connect.DurationSetting, Default: "30s", Help: "How long connecting may take."},
+		{Key: "timeout", Label: "Time-out", Kind: connect.DurationSetting, Default: "30s", Help: "How long connecting may take."},
 		{
 			Key: "lock_wait", Label: "Wait for locks", Kind: connect.DurationSetting, Default: "10m",
 			Help: "How long to wait for another publish, or for a query that holds a table.",

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"spile/core/model"
@@ -72,12 +73,16 @@ func review(d *desk.Desk, foreign *project.Foreign) {
 		dialog.Close()
 		openImported(d, existing().Name, makeTask.Checked)
 	})
-	differences := widgets.NewParagraph("")
+	differences := container.NewStack()
 	f.Watch(func() {
 		if button.SetText("Import"); clashes() {
 			button.SetText("Replace")
 			lines := project.Differences(existing(), foreign.Package)
-			differences.SetText(bullets(lines) + when(len(lines) == 0, "Nothing: the two do the same."))
+			if len(lines) == 0 {
+				lines = []string{"nothing: the two do the same"}
+			}
+			differences.Objects = []fyne.CanvasObject{widgets.NewBullets(lines)}
+			differences.Refresh()
 		}
 	})
 	clash := form.Widths{form.Own, form.Rest}.Of(both, widgets.NewMuted("This name is taken.").Shrinking())
@@ -85,7 +90,7 @@ func review(d *desk.Desk, foreign *project.Foreign) {
 		container.NewVScroll(container.NewVBox(
 			form.Section("On your system", checkAgainstSystem(dialog, foreign.Package, foreign.Problems)),
 			f.When(clashes, form.Section("What replacing it changes", differences)),
-			form.Section("What it reads", widgets.NewParagraph(bullets(project.Summary(foreign.Package)))),
+			form.Section("What it reads", widgets.NewBullets(project.Summary(foreign.Package))),
 		))), name)
 }
 

@@ -6,6 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -124,6 +126,15 @@ func NewParagraph(text string) *widget.Label {
 	label := widget.NewLabel(text)
 	label.Wrapping = fyne.TextWrapWord
 	return label
+}
+
+// NewBullets lists messages as sentences, each wrapped beside its bullet.
+func NewBullets(messages []string) *fyne.Container {
+	list := container.New(layout.NewCustomPaddedVBoxLayout(-theme.InnerPadding()))
+	for _, message := range messages {
+		list.Add(container.NewBorder(nil, nil, widget.NewLabel("•"), nil, NewParagraph(Sentence(message))))
+	}
+	return list
 }
 
 // Number spells a count with groups of thousands.

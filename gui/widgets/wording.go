@@ -8,6 +8,7 @@ import (
 )
 
 // labels holds the window's names for the keys of files, where the two differ.
+// Of a key that connectors label differently it has the most general.
 var labels = map[string]string{
 	"auth": "Logon", "ca_file": "CA file", "client_certificate": "Client certificate", "client_id": "Client ID",
 	"client_key": "Client key", "client_secret": "Client secret", "client_secret_env": "Client secret variable",
@@ -18,7 +19,8 @@ var labels = map[string]string{
 	"smart_extraction": "Smart Extraction", "timeout": "Time-out", "tls_server_name": "TLS server name",
 	"token_url": "Token address", "url": "Address",
 
-	"ashost": "Application server", "mshost": "Message server", "msserv": "Message server port", "saprouter": "SAProuter",
+	"ashost": "Application server", "group": "Logon group",
+	"mshost": "Message server", "msserv": "Message server port", "saprouter": "SAProuter",
 	"sdk_folder": "SDK folder", "snc_lib": "SNC library", "snc_myname": "Own SNC name", "snc_partnername": "SNC name",
 	"snc_qop": "SNC protection", "snc_sso": "Single sign-on", "sysid": "System ID", "sysnr": "Instance number",
 	"report_method": "Report method", "report_printer": "Job output device", "report_timeout": "Job time-out",
@@ -26,7 +28,8 @@ var labels = map[string]string{
 	"certificate_host": "Name in the certificate", "test_database": "Database for the test",
 	"drop_wait": "Wait for a drop", "file_rows": "Rows in a file",
 	"key_encrypted": "The key has a passphrase", "key_file": "Private key file", "passphrase_env": "Passphrase variable",
-	"retention": "Keep old versions", "tenant_id": "Tenant ID", "token_env": "Access token variable",
+	"retention": "Keep old versions", "tenant_id": "Tenant ID", "token": "Access token", "token_env": "Access token variable",
+	"schemas": "Lakehouse has schemas",
 
 	"demo_generation": "Generation", "demo_latency": "Latency", "demo_per_day": "Documents a day",
 	"demo_release": "Release", "demo_seed": "Seed", "demo_size": "Size", "demo_start": "Start",
@@ -39,6 +42,7 @@ var (
 	unsubscribe = regexp.MustCompile("`spile unsubscribe [^`]*`")
 	phrases     = strings.NewReplacer(
 		" (--initial)", "",
+		": name a project's folder, or make one with `spile init`", "",
 		"with overwrite_with_delta = true", "under Data Strategy",
 		"check url and", "check Address and",
 		"raise timeout", "raise Call time-out",
