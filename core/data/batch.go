@@ -84,6 +84,16 @@ func (b Batch) Filter(keep func(row int) bool) Batch {
 	return out
 }
 
+// CompareRows orders two rows by the bytes of their values, which need not be the source's order.
+func (b Batch) CompareRows(i, j int) int {
+	for _, vector := range b.Vectors {
+		if vector[i] != vector[j] {
+			return strings.Compare(string(vector[i]), string(vector[j]))
+		}
+	}
+	return 0
+}
+
 // KeyOf spells the key of one row for a message, as in BUKRS=1000, BELNR=42.
 func (b Batch) KeyOf(row int) string {
 	var parts []string

@@ -31,6 +31,15 @@ func Count(files []string, columns data.Schema) (int64, error) {
 	return total, nil
 }
 
+// checkCount makes sure that the files hold all of the rows.
+func (r Rows) checkCount() error {
+	count, err := Count(r.Files, r.Schema)
+	if err == nil && count != r.Count {
+		return fmt.Errorf("the spool holds %d rows instead of %d", count, r.Count)
+	}
+	return err
+}
+
 func countFile(f *os.File, columns data.Schema) (int64, error) {
 	info, err := f.Stat()
 	if err != nil {

@@ -10,27 +10,27 @@ import (
 	"spile/core/data"
 )
 
-// MaxHeld is the most distinct rows that a [Held] takes.
-const MaxHeld = 5_000_000
-
 // Held is distinct rows of text that must not reach the disk. It is safe for concurrent use.
 type Held struct {
 	schema data.Schema
+	limit  int
 
 	mu   sync.Mutex
 	rows map[string]struct{}
 }
 
-// NewHeld returns an empty set of rows.
-func NewHeld(schema data.Schema) *Held { return &Held{schema: schema, rows: map[string]struct{}{}} }
+// NewHeld returns an empty set that takes at most limit rows.
+func NewHeld(schema data.Schema, limit int) *Held {
+	return &Held{schema: schema, limit: limit, rows: map[string]struct{}{}}
+}
 
 // Write adds a batch that has exactly the schema's columns.
 func (h *Held) Write(batch data.Batch) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for i := range batch.Len() {
-		if h.rows[data.Join(batch.Row(i))] = struct{}{}; len(h.rows) > MaxHeld {
-			return fmt.Errorf("it feeds more than %d tuples to a repository that masking keeps in memory: narrow its filters", MaxHeld)
+		if h.rows[data.Join(batch.Row(i))] = struct{}{}; len(h.rows) > h.limit {
+			return fmt.Errorf("it feeds more than %d tuples to a repository that masking keeps in memory: narrow its filters", h.limit)
 		}
 	}
 	return nil

@@ -43,12 +43,8 @@ func (s *Scratch) Close() error {
 
 // open returns the database, once it is sure that the files hold all of rows.
 func (s *Scratch) open(rows Rows) (*duck.DB, error) {
-	count, err := Count(rows.Files, rows.Schema)
-	if err != nil {
+	if err := rows.checkCount(); err != nil {
 		return nil, err
-	}
-	if count != rows.Count {
-		return nil, fmt.Errorf("the spool holds %d rows instead of %d", count, rows.Count)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -137,6 +133,8 @@ func (s *Scratch) Unique(ctx context.Context, rows Rows) (Rows, error) {
 	keys := rows.Schema.Keys()
 	if len(keys) == 0 {
 		return rows, nil
+	} else if rows.KeysDiffer {
+		return rows, rows.checkCount()
 	}
 	count, err := s.countDistinct(ctx, rows, keys)
 	if err != nil {

@@ -24,6 +24,8 @@ type Rows struct {
 	Count int64
 	// Sum is the content hash of what a [Writer] wrote.
 	Sum digest.Sum
+	// KeysDiffer is set where the [Writer] has seen that no key comes twice.
+	KeysDiffer bool
 }
 
 // fileChunks is the number of column chunks after which a file is finished.
@@ -36,6 +38,7 @@ type Writer struct {
 
 	mu      sync.Mutex
 	rows    Rows
+	keys    keyOrder
 	file    *os.File
 	encoder *Encoder
 	err     error
@@ -59,10 +62,12 @@ func (w *Writer) Write(batch data.Batch) error {
 	if w.mu.Unlock(); err != nil {
 		return err
 	}
-	sum := digest.Of(batch) // while another batch is written, and only of one that is sound
+	// This is done while another batch is written, and only for one that is sound.
+	sum, keys := digest.Of(batch), keyOrderOf(batch, w.rows.Schema)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.rows.Sum = w.rows.Sum.Plus(sum)
+	w.keys.add(keys)
 	return nil
 }
 
@@ -120,7 +125,7 @@ func (w *Writer) Close() (Rows, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if !w.closed {
-		w.closed = true
+		w.closed, w.rows.KeysDiffer = true, w.keys.distinct()
 		if w.err == nil && w.file != nil {
 			w.err = ExplainFull(w.finishFile(), w.dir)
 		}

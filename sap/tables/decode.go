@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/big"
@@ -17,30 +18,54 @@ import (
 // its proper spelling.
 func (g group) decode(a answer, delimiter string) (data.Batch, error) {
 	batch := data.NewBatch(g.columns, len(a.lines))
-	vectors := make([][]data.Value, len(a.fields)) // in SAP's order
+	readings := make([]reading, len(g.columns))
 	for c, column := range g.columns {
-		i := slices.Index(a.fields, column.Name)
-		if i < 0 {
+		if readings[c] = (reading{cell: slices.Index(a.fields, column.Name), raw: string(data.Null), value: data.Null}); readings[c].cell < 0 {
 			return batch, fmt.Errorf("SAP did not deliver the field %s", column.Name)
 		}
-		vectors[i] = batch.Vectors[c]
 	}
-	cells := make([]string, len(a.fields))
+	cut := cutAtOffsets
+	if g.long {
+		cut = cutAtDelimiters
+	}
+	cells := make([]string, len(a.fields)) // in SAP's order
 	for row, line := range a.lines {
-		cut := cutAtOffsets
-		if g.long {
-			cut = cutAtDelimiters
-		}
 		if !cut(line, a, delimiter, cells) || g.long && g.ambiguous(a, cells, delimiter) {
 			return batch, fmt.Errorf("the columns of a row are not where SAP says they are: %.60q", line)
 		}
-		for i, vector := range vectors {
-			if vector != nil {
-				vector[row] = data.Value(cells[i])
+		for c := range readings {
+			r := &readings[c]
+			if raw := cells[r.cell]; raw != r.raw {
+				value, err := g.value(&g.columns[c], raw)
+				if err != nil {
+					return batch, fmt.Errorf("field %s of the row with %s: %w", g.columns[c].Name, g.rawKey(readings, cells), err)
+				}
+				r.raw, r.value = raw, value
 			}
+			batch.Vectors[c][row] = r.value
 		}
 	}
-	return batch, g.convert(batch)
+	return batch, nil
+}
+
+// reading is a column's place in a line, and its last value: neighbours are mostly equal.
+type reading struct {
+	cell  int
+	raw   string
+	value data.Value
+}
+
+// rawKey spells the key of a line for a message.
+func (g group) rawKey(readings []reading, cells []string) string {
+	row := data.NewBatch(g.columns, 1)
+	for c, r := range readings {
+		value, err := g.value(&g.columns[c], cells[r.cell])
+		if err != nil {
+			value = data.Value(strings.TrimRight(cells[r.cell], " "))
+		}
+		row.Vectors[c][0] = value
+	}
+	return row.KeyOf(0)
 }
 
 // cutAtOffsets cuts from each offset up to the next, and not by the length that
@@ -48,8 +73,13 @@ func (g group) decode(a answer, delimiter string) (data.Batch, error) {
 // UTF-16 units, and trailing blanks may be missing.
 func cutAtOffsets(line string, a answer, delimiter string, cells []string) bool {
 	position := 0 // in units, of the start of line
+	ascii := asciiPrefix(line)
 	take := func(end int) (taken string) {
-		i := 0
+		i := max(0, min(end-position, ascii))
+		if position += i; position == end {
+			taken, line, ascii = line[:i], line[i:], ascii-i
+			return taken
+		}
 		for ; position < end && i < len(line); position++ {
 			if line[i] < utf8.RuneSelf {
 				i++
@@ -58,7 +88,7 @@ func cutAtOffsets(line string, a answer, delimiter string, cells []string) bool 
 			r, size := utf8.DecodeRuneInString(line[i:])
 			i, position = i+size, position+utf16.RuneLen(r)-1
 		}
-		taken, line = line[:i], line[i:]
+		taken, line, ascii = line[:i], line[i:], asciiPrefix(line[i:])
 		return taken
 	}
 	if take(a.offsets[0]); position > a.offsets[0] {
@@ -74,6 +104,18 @@ func cutAtOffsets(line string, a answer, delimiter string, cells []string) bool 
 	}
 	cells[len(cells)-1] = line
 	return true
+}
+
+// asciiPrefix returns how many of the first bytes are a unit each. It looks at eight at a time.
+func asciiPrefix(s string) int {
+	n := 0
+	for n+8 <= len(s) && binary.LittleEndian.Uint64([]byte(s[n:n+8]))&0x8080808080808080 == 0 {
+		n += 8
+	}
+	for n < len(s) && s[n] < utf8.RuneSelf {
+		n++
+	}
+	return n
 }
 
 // cutAtDelimiters cuts a line of ET_DATA. Its last cell may hold the delimiter.
@@ -94,24 +136,7 @@ func (g group) ambiguous(a answer, cells []string, delimiter string) bool {
 	return last > 0 && strings.Contains(cells[last], delimiter) && (free.Key || a.fields[last] != free.Name)
 }
 
-func (g group) convert(batch data.Batch) error {
-	for c, column := range batch.Schema {
-		lastRaw, last := data.Null, data.Null // neighbours are mostly equal
-		for row, raw := range batch.Vectors[c] {
-			if raw != lastRaw {
-				v, err := g.value(column, string(raw))
-				if err != nil {
-					return fmt.Errorf("field %s of the row with %s: %w", column.Name, strings.TrimRight(batch.KeyOf(row), " "), err)
-				}
-				lastRaw, last = raw, v
-			}
-			batch.Vectors[c][row] = last
-		}
-	}
-	return nil
-}
-
-func (g group) value(c data.Column, raw string) (data.Value, error) {
+func (g group) value(c *data.Column, raw string) (data.Value, error) {
 	s := strings.TrimRight(raw, " ")
 	switch {
 	case c.Kind.Numeric():
@@ -132,7 +157,7 @@ func (g group) value(c data.Column, raw string) (data.Value, error) {
 var errOverflow = errors.New("SAP's read module has too little room for this number and cut it; " +
 	"a module with more room, such as /SAPDS/RFC_READ_TABLE2, can be set as read_module")
 
-func (g group) number(c data.Column, s string) (data.Value, error) {
+func (g group) number(c *data.Column, s string) (data.Value, error) {
 	if strings.Contains(s, "*") {
 		return "", fmt.Errorf("the value overflowed to %q: %w", s, errOverflow)
 	}
@@ -177,7 +202,7 @@ func onlyDigits(s string) string {
 }
 
 // timestamp takes the ISO spelling and the compact one with a comma.
-func timestamp(c data.Column, s string) (data.Value, error) {
+func timestamp(c *data.Column, s string) (data.Value, error) {
 	d := onlyDigits(s)
 	switch {
 	case strings.Trim(d, "0") == "" && c.Key:
@@ -190,7 +215,7 @@ func timestamp(c data.Column, s string) (data.Value, error) {
 	return data.Value(d[:4] + "-" + d[4:6] + "-" + d[6:8] + " " + d[8:10] + ":" + d[10:12] + ":" + d[12:14] + "." + d[14:]), nil
 }
 
-func (g group) binary(c data.Column, s string) (data.Value, error) {
+func (g group) binary(c *data.Column, s string) (data.Value, error) {
 	switch {
 	case strings.Trim(s, "0123456789ABCDEF") != "":
 		return "", fmt.Errorf("%.40q is not hexadecimal", s)

@@ -45,7 +45,7 @@ func FuzzValue(f *testing.F) {
 	significant := func(s string) string { return strings.Trim(onlyDigits(s), "0") }
 	f.Fuzz(func(t *testing.T, cell string) {
 		for _, c := range columns {
-			v, err := group{}.value(c, cell)
+			v, err := group{}.value(&c, cell)
 			if err != nil {
 				continue
 			}

@@ -18,19 +18,16 @@ var longDelimiters = strings.Split("¦|~^§¤¬;#", "")
 // join reads the other groups of a page and matches them to the first by key.
 // With tolerant set it ignores rows that the first group did not have.
 func (pg pager) join(ctx context.Context, first data.Batch, within clause, tolerant bool) (data.Batch, error) {
-	keys := keysOf(first)
-	places := make(map[string]int, len(keys))
-	for row, key := range keys {
-		if places[key] = row; len(places) != row+1 {
-			return first, fmt.Errorf("SAP has more than one row with %s, so the key does not tell its rows apart", first.KeyOf(row))
-		}
+	firstKey := first.Project(first.Schema.Keys())
+	if err := checkDistinct(firstKey); err != nil {
+		return first, err
 	}
 	vectors := map[string][]data.Value{}
 	for c, column := range first.Schema {
 		vectors[column.Name] = first.Vectors[c]
 	}
 	for _, g := range pg.groups[1:] {
-		got, err := pg.fetch(ctx, g, within, 2*pg.limit+1, delimiterFor(g, keys))
+		got, err := pg.fetch(ctx, g, within, 2*pg.limit+1, delimiterFor(g, firstKey))
 		if err != nil {
 			return first, err
 		}
@@ -38,7 +35,7 @@ func (pg pager) join(ctx context.Context, first data.Batch, within clause, toler
 			err = sameOrder(first, got)
 		} else {
 			// Rows matched by their place leave no room for an added one.
-			got, err = reorder(got, places, tolerant && !pg.groups[0].long)
+			got, err = reorder(got, firstKey, tolerant && !pg.groups[0].long)
 		}
 		if err != nil {
 			return first, err
@@ -56,9 +53,25 @@ func (pg pager) join(ctx context.Context, first data.Batch, within clause, toler
 	return rows, nil
 }
 
-// keysOf returns the key of each row, or none if the table has no key.
-func keysOf(rows data.Batch) []string {
-	key := rows.Project(rows.Schema.Keys())
+func checkDistinct(key data.Batch) error {
+	row := 1
+	for row < key.Len() && key.CompareRows(row-1, row) < 0 {
+		row++
+	}
+	if row >= key.Len() {
+		return nil
+	}
+	seen := make(map[string]bool, key.Len())
+	for row, joined := range joinRows(key) {
+		if seen[joined] = true; len(seen) != row+1 {
+			return fmt.Errorf("SAP has more than one row with %s, so the key does not tell its rows apart", key.KeyOf(row))
+		}
+	}
+	return nil
+}
+
+// joinRows returns each row as [data.Join] spells it.
+func joinRows(key data.Batch) []string {
 	keys := make([]string, key.Len())
 	values := make([]data.Value, len(key.Vectors))
 	for row := range keys {
@@ -71,33 +84,41 @@ func keysOf(rows data.Batch) []string {
 }
 
 // delimiterFor returns for a long group a delimiter that is in no key.
-func delimiterFor(g group, keys []string) string {
+func delimiterFor(g group, key data.Batch) string {
+	if !g.long {
+		return delimiter
+	}
+	keys := joinRows(key)
 	for _, d := range longDelimiters {
-		if g.long && !slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(key, d) }) {
+		if !slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(key, d) }) {
 			return d
 		}
 	}
 	return delimiter
 }
 
-// reorder puts each row in the place that its key has.
-func reorder(got data.Batch, places map[string]int, tolerant bool) (data.Batch, error) {
+// reorder puts each row in the place that its key has among the distinct keys wanted.
+func reorder(got, wanted data.Batch, tolerant bool) (data.Batch, error) {
+	gotKey := got.Project(wanted.Schema)
+	if slices.EqualFunc(gotKey.Vectors, wanted.Vectors, slices.Equal) {
+		return got, nil
+	}
+	places := make(map[string]int, wanted.Len())
+	for place, key := range joinRows(wanted) {
+		places[key] = place
+	}
 	from := slices.Repeat([]int{-1}, len(places))
-	inOrder := got.Len() == len(places)
-	for row, key := range keysOf(got) {
+	for row, key := range joinRows(gotKey) {
 		place, known := places[key]
 		switch {
 		case known && from[place] < 0:
-			from[place], inOrder = row, inOrder && place == row
+			from[place] = row
 		case known || !tolerant:
 			return got, fmt.Errorf("%w: the row with %s was added", errMismatch, got.KeyOf(row))
 		}
 	}
 	if slices.Contains(from, -1) {
 		return got, fmt.Errorf("%w: a row went missing from the call for %s", errMismatch, got.Schema[len(got.Schema)-1].Name)
-	}
-	if inOrder {
-		return got, nil
 	}
 	out := data.NewBatch(got.Schema, len(from))
 	for c, vector := range got.Vectors {

@@ -18,7 +18,7 @@ import (
 
 const (
 	// pageCells keeps a page of a wide table as small in memory as one of a narrow table.
-	pageCells = 1_500_000
+	pageCells = 1_000_000
 	// Below these a refusal cannot be due to size.
 	minBudget = 4
 	minPage   = 100
