@@ -5,7 +5,9 @@ package cli_test
 import (
 	"context"
 	"os"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -31,9 +33,24 @@ func TestVerify(t *testing.T) {
 				Condition: func(name string) (bool, error) {
 					return name == kind || (name == "server" && standIns[kind] != nil), nil
 				},
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "tamper": tamper},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "tamper": tamper, "onehash": oneHash},
 			})
 		})
+	}
+}
+
+// oneHash takes a number of tables, and JSON files that must each name the same
+// hash for each of them, and no other.
+func oneHash(ts *testscript.TestScript, _ bool, args []string) {
+	var first []string
+	for _, file := range args[1:] {
+		hashes := slices.Compact(regexp.MustCompile(`"hash": "\w+"`).FindAllString(ts.ReadFile(file), -1))
+		if first == nil {
+			first = hashes
+		}
+		if strconv.Itoa(len(hashes)) != args[0] || !slices.Equal(hashes, first) {
+			ts.Fatalf("%s has %q, and %s has %q", file, hashes, args[1], first)
+		}
 	}
 }
 

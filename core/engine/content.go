@@ -15,12 +15,16 @@ import (
 // keep makes rows those of the write, and records what they are.
 func (t tableRun) keep(write *connect.Write, rows spool.Rows) {
 	if write.Files = rows.Files; t.plan.Published() {
-		content := record.Content{Rows: rows.Count, Hash: rows.Sum, Fields: write.Columns.Names()}
-		if masked := write.Columns.Select(func(c data.Column) bool { return c.MaskKey != "" }); len(masked) > 0 {
-			content.Masked = &record.Masked{Fields: masked.Names(), Key: masked[0].MaskKey}
-		}
-		t.update(func() { t.record.Content = content })
+		t.update(func() { t.record.Content = contentOf(write.Columns, rows) })
 	}
+}
+
+func contentOf(columns data.Schema, rows spool.Rows) record.Content {
+	content := record.Content{Rows: rows.Count, Hash: rows.Sum, Fields: columns.Names()}
+	if masked := columns.Select(func(c data.Column) bool { return c.MaskKey != "" }); len(masked) > 0 {
+		content.Masked = &record.Masked{Fields: masked.Names(), Key: masked[0].MaskKey}
+	}
+	return content
 }
 
 func (p *publication) recordOf(write connect.Write) *record.Table {

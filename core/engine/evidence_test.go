@@ -231,13 +231,7 @@ func TestLostRowsAreADiscrepancy(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, demo.Options{Tables: tablesOf(amounts().set("1,S,EUR,1.00", "2,S,EUR,2.00"))})
 	s.pkg("[tables.ZPAY]")
-	connector, _ := connect.Find(s.connectors.Destinations, "duckdb")
-	open := connector.Open
-	connector.Open = func(config connect.Config) (connect.Destination, error) {
-		destination, err := open(config)
-		return lossy{destination}, err
-	}
-	s.connectors.Destinations = []connect.Connector[connect.Destination]{connector}
+	s.loseRows()
 	e := s.evidence(s.try(context.Background(), runner.Options{}), evidence.Discrepancy, "counts 0 rows, but should have 2")
 	if contentOf(e, "ZPAY").WholeTable {
 		t.Error("the hash is said to cover the table")

@@ -149,6 +149,9 @@ func (g *groupRun) publication(writes []connect.Write, tracks map[string]map[str
 		} else if t.Published() {
 			p.Group.Tables = append(p.Group.Tables, writes[i])
 			last := g.plan.TableState(p.Group.Mark, p.Group.At, g.record.Tables[i].Read)
+			if writes[i].Mode != connect.Replace && writes[i].Expect != "" {
+				last.Repeated = g.system.State.Tables[state.Key(t.Model.Name)].Repeated
+			}
 			if t.Report != nil {
 				last.Columns = t.Report.HeldAfter(writes[i])
 			}

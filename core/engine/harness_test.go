@@ -165,7 +165,7 @@ func (s *site) expect(run record.Run, status record.Status, words ...string) rec
 	if run.Status != status {
 		s.Fatalf("the run is %s, want %s: %s", run.Status, status, errs)
 	}
-	if e := evidence.Of(run); e.Verdict == evidence.Discrepancy {
+	if e := evidence.Of(run); e.Verdict == evidence.Discrepancy && run.Unrepaired() == 0 {
 		s.Fatalf("the run's evidence finds a discrepancy: %q", e.Remarks)
 	}
 	s.contains(errs, words...)

@@ -78,7 +78,7 @@ func (r *run) publish(ctx context.Context, p *publication) error {
 	if err == nil {
 		for i, write := range p.Group.Tables {
 			table := p.State.Tables[state.Key(write.Table)]
-			table.Rows = outcomes[i].Rows
+			table.Rows, table.Repeated = outcomes[i].Rows, table.Repeated+outcomes[i].Repeated
 			p.State.Tables[state.Key(write.Table)] = table
 		}
 		if err = r.saveState(p.Group.Mark.Owner.System, p.State); err != nil {
@@ -171,8 +171,11 @@ func (r *run) finish(ctx context.Context, p *publication, systems []*record.Syst
 	mark := p.Group.Mark
 	i := slices.IndexFunc(systems, func(s *record.System) bool { return strings.EqualFold(s.Name, mark.Owner.System) })
 	system := systems[max(i, 0)]
-	err := errors.New("the Task now has other systems or another destination")
-	if i >= 0 && strings.EqualFold(p.Destination, r.Task.Destination) && (p.Group.At == system.At || r.Task.DataStrategy.Fresh()) {
+	err := plan.CheckMasked(r.Task, r.Package, p.Group.Tables)
+	if i < 0 || !strings.EqualFold(p.Destination, r.Task.Destination) || p.Group.At != system.At && !r.Task.DataStrategy.Fresh() {
+		err = errors.New("the Task now has other systems or another destination")
+	}
+	if err == nil {
 		p.relocate()
 		p.Record.ReadBy = mark.RunID
 		r.tracker.Update(func(*record.Run) { system.Groups = append(system.Groups, p.Record) })

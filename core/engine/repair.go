@@ -19,14 +19,17 @@ import (
 type mend struct {
 	dir    string
 	system string
-	at     connect.Location
+	// identity is who read SAP for the verification.
+	identity connect.Identity
+	at       connect.Location
 	// tables has all of the group's result tables, since they must carry one run id.
 	tables []mendedTable
 }
 
 type mendedTable struct {
 	*plan.Comparison
-	source string
+	// read is the verification's record of the table.
+	read   record.Table
 	found  *verify.Table
 	remedy verify.Remedy
 }
@@ -39,13 +42,18 @@ func (m *mend) token() string { return filepath.Join(m.dir, "verified") }
 func (m *mend) admit(keysOnly bool) (some bool) {
 	// The next run goes on as a delta, so a repair must not vouch for rows that it leaves unexplained.
 	doubted := slices.IndexFunc(m.tables, func(t mendedTable) bool {
-		return t.Stored.Rows != t.Last.Rows && (!t.found.Compared() || len(t.Columns.Keys()) == 0)
+		return t.Stored.Rows != t.Last.Rows && (!t.found.Compared() || len(t.Columns.Keys()) == 0 || hasStrayRepeats(t.Comparison, t.found))
 	})
 	for _, t := range m.tables {
 		switch {
 		case t.found.Verdict != verify.Differs:
 		case len(t.Columns.Keys()) == 0:
 			t.found.NoRepair = "rows are repaired by their key, and it has none: " + plan.ReloadAdvice
+		case hasStrayRepeats(t.Comparison, t.found):
+			t.found.NoRepair = "it repeats keys more often than its runs are known to have appended them: " + plan.ReloadAdvice
+		case t.Overtakes && t.found.Missing+t.found.Different > 0:
+			t.found.NoRepair = "its delta may be yet to append these rows, which would double them: " +
+				"run the Task and verify again, or " + plan.ReloadAdvice
 		case keysOnly:
 			t.found.NoRepair = "only keys were read: verify all values to repair it"
 		case doubted >= 0:
@@ -77,6 +85,7 @@ var ErrOutdated = errors.New("the Task or its tables have changed since the veri
 // Repair is what is to be published of a verification.
 type Repair struct {
 	run          *run
+	findings     []record.Finding
 	systems      []*record.System
 	publications []*publication
 }
@@ -91,10 +100,10 @@ func PlanRepair(ctx context.Context, job Job, v *Verification, remove int64) (re
 		return nil, fmt.Errorf("nothing was changed: the number of surplus rows that a repair would remove is %d, not %d", found.Surplus, remove)
 	case found.Missing+found.Different+remove == 0:
 		return nil, errors.New("there is no row to add or correct")
-	case job.Task.Destination != v.Destination:
+	case job.Task.Destination != v.Destination || !slices.Equal(job.Files, v.files):
 		return nil, ErrOutdated
 	}
-	repair = &Repair{run: &run{Job: job}}
+	repair = &Repair{run: &run{Job: job}, findings: findings(v.Report, remove > 0)}
 	if repair.run.destination, err = job.destination(); err != nil {
 		return nil, err
 	}
@@ -107,12 +116,30 @@ func PlanRepair(ctx context.Context, job Job, v *Verification, remove int64) (re
 			return nil, err
 		}
 		if n := len(repair.systems); n == 0 || repair.systems[n-1].Name != m.system {
-			repair.systems = append(repair.systems, &record.System{Name: m.system, Identity: p.Group.Mark.Source, At: m.at})
+			repair.systems = append(repair.systems, &record.System{Name: m.system, Identity: m.identity, At: m.at})
 		}
 		system := repair.systems[len(repair.systems)-1]
 		system.Groups, repair.publications = append(system.Groups, p.Record), append(repair.publications, p)
 	}
 	return repair, nil
+}
+
+func findings(report verify.Report, remove bool) (all []record.Finding) {
+	for _, t := range report.Tables {
+		f := record.Finding{System: t.System, Table: t.Name, InSAP: t.SAP.Rows, Missing: t.Missing, Surplus: t.Surplus, Different: t.Different}
+		switch {
+		case t.Verdict == verify.Skipped:
+			continue
+		case t.Verdict == verify.Unverified:
+			f.Unverified = t.Reason
+		case t.NoRepair != "":
+			f.Left, f.Reason = t.Total(), t.NoRepair
+		case t.Surplus > 0 && !remove:
+			f.Left, f.Reason = t.Surplus, "surplus rows were kept, and SAP may have archived them"
+		}
+		all = append(all, f)
+	}
+	return all
 }
 
 func (m *mend) checkCurrent(ctx context.Context, destination connect.Destination) error {
@@ -148,10 +175,7 @@ func (m *mend) publication(job Job, remove bool) *publication {
 		write, last := t.write(remove), t.Last
 		last.RunID = job.RunID
 		p.Group.Tables, p.State.Tables[state.Key(write.Table)] = append(p.Group.Tables, write), last
-		p.Record.Tables = append(p.Record.Tables, &record.Table{
-			Name: write.Table, Source: t.source, Mode: write.Mode, Status: record.Read, Read: t.remedy.Rows.Count, Before: new(t.Stored.Rows),
-			Content: record.Content{Rows: t.remedy.Rows.Count, Hash: t.remedy.Rows.Sum, Fields: t.Columns.Names(), NoTotals: "a repair adds up no amounts"},
-		})
+		p.Record.Tables = append(p.Record.Tables, t.recordOf(write))
 		if left := t.found.Surplus; left > 0 && write.Deletion == nil {
 			p.Record.Warnings = append(p.Record.Warnings, fmt.Sprintf("table %s: its surplus rows stay (%d)", write.Table, left))
 		}
@@ -163,8 +187,12 @@ func (m *mend) publication(job Job, remove bool) *publication {
 func (t mendedTable) write(remove bool) connect.Write {
 	w := connect.Write{
 		Table: t.found.Name, Source: t.Stored.Source, Columns: t.Columns, Mode: connect.Layout,
-		Files: t.remedy.Rows.Files, Expect: t.Stored.Mark.RunID,
+		Expect: t.Stored.Mark.RunID,
 	}
+	if t.found.Verdict != verify.Differs || t.found.NoRepair != "" {
+		return w
+	}
+	w.Files = t.remedy.Rows.Files
 	if remove && t.remedy.Surplus.Count > 0 {
 		w.Deletion = &connect.Deletion{Columns: t.Columns.Keys(), Files: t.remedy.Surplus.Files}
 	}
@@ -178,11 +206,43 @@ func (t mendedTable) write(remove bool) connect.Write {
 	return w
 }
 
+// recordOf takes from the verification how the table was selected.
+func (t mendedTable) recordOf(w connect.Write) *record.Table {
+	rec := &record.Table{
+		Name: w.Table, Source: t.read.Source, Mode: w.Mode, Status: record.Read, Started: t.read.Started, Ended: t.read.Ended,
+		Filters: t.read.Filters, Relations: t.read.Relations, Where: t.read.Where, Before: new(t.Stored.Rows),
+	}
+	after := t.Stored.Rows
+	if rows := t.remedy.Rows; w.Mode != connect.Layout {
+		rec.Read, rec.Content = rows.Count, contentOf(t.Columns, rows)
+		if after += rows.Count; w.Mode == connect.Merge {
+			after = t.found.SAP.Rows + t.found.Surplus
+		}
+	}
+	if w.Deletion != nil {
+		after -= t.found.Surplus
+	}
+	rec.Foreseen = &after
+	return rec
+}
+
 // Run publishes the repair as a run does its groups, and keeps its record in
 // tracker, to the final status.
 func (r *Repair) Run(ctx context.Context, tracker *record.Tracker) {
 	r.run.tracker = tracker
-	tracker.Update(func(rec *record.Run) { rec.Systems = r.systems })
+	tracker.Update(func(rec *record.Run) { rec.Systems, rec.Findings = r.systems, r.findings })
 	r.run.publishAll(ctx, r.publications)
-	tracker.Update(func(rec *record.Run) { conclude(ctx, rec, nil) })
+	tracker.Update(func(rec *record.Run) { conclude(ctx, rec, checkForeseen(rec)) })
+}
+
+// checkForeseen fails a repair that has lost or doubled a row.
+func checkForeseen(rec *record.Run) (err error) {
+	for s, g := range rec.Groups() {
+		for _, t := range g.Tables {
+			if t.Counted != nil && *t.Counted != *t.Foreseen {
+				err = errors.Join(err, fmt.Errorf("%s: table %s should have %d rows after the repair, and has %d: verify again", s.Name, t.Name, *t.Foreseen, *t.Counted))
+			}
+		}
+	}
+	return err
 }

@@ -198,7 +198,7 @@ func (sim *simulation) inCompanies(r row) bool { return slices.Contains(sim.comp
 
 func (sim *simulation) comparePurchasing(results map[string][]row) {
 	sim.Helper()
-	orders, wanted := where(sim.truth("EKKO", "BUKRS", "LIFNR", "BEDAT"), sim.inCompanies), map[string]bool{}
+	orders, wanted := where(sim.truth("EKKO", "BUKRS", "LIFNR", "BEDAT", "WAERS"), sim.inCompanies), map[string]bool{}
 	for _, order := range orders {
 		wanted[order["EBELN"]] = true
 	}

@@ -25,6 +25,8 @@ import (
 type Verification struct {
 	verify.Report
 	mends []*mend
+	// files is those of the Package and the Task that SAP was read with.
+	files []record.File
 }
 
 // verifiedMark is in the names of the spool folders of a verification.
@@ -44,7 +46,7 @@ type verifier struct {
 // the delta state, and keeps its progress in tracker. The caller holds the Task's lock.
 func Verify(ctx context.Context, job Job, how plan.Verification, limit int, tracker *record.Tracker) (*Verification, error) {
 	job.verifying = &how
-	v := verifier{run: &run{Job: job, tracker: tracker}, limit: limit, result: &Verification{Report: verify.Report{
+	v := verifier{run: &run{Job: job, tracker: tracker}, limit: limit, result: &Verification{files: job.Files, Report: verify.Report{
 		Format: verify.Format, Task: job.Task.Name, Destination: job.Task.Destination, KeysOnly: how.KeysOnly,
 		Started: job.Began, Tables: []*verify.Table{},
 	}}}
@@ -182,7 +184,7 @@ func (v *verifier) compareSystem(ctx context.Context, s reread) error {
 
 // compareGroup gets no rows for a group that could not be read.
 func (v *verifier) compareGroup(ctx context.Context, s *System, g *plan.Group, rec *record.Group, read *publication) error {
-	m := &mend{dir: v.spoolDir(fmt.Sprint(verifiedMark, len(v.result.Tables))), system: s.Name}
+	m := &mend{dir: v.spoolDir(fmt.Sprint(verifiedMark, len(v.result.Tables))), system: s.Name, identity: s.Identity}
 	for i, t := range g.Tables {
 		if t.Model.Virtual {
 			continue
@@ -211,7 +213,7 @@ func (v *verifier) compareGroup(ctx context.Context, s *System, g *plan.Group, r
 			}
 		})
 		if !t.Missing {
-			m.at, m.tables = v.resultsAt(s, table.Name), append(m.tables, mendedTable{t.Comparison, t.Model.Source, table, remedy})
+			m.at, m.tables = v.resultsAt(s, table.Name), append(m.tables, mendedTable{t.Comparison, *rec.Tables[i], table, remedy})
 		}
 	}
 	if !m.admit(v.verifying.KeysOnly) {
@@ -226,8 +228,10 @@ func (v *verifier) compareTable(ctx context.Context, at connect.Location, t *pla
 	write := read.Group.Tables[slices.IndexFunc(read.Group.Tables, func(w connect.Write) bool { return w.Table == table.Name })]
 	content := read.recordOf(write).Content
 	table.Filters, table.Notes = t.Filters, c.Notes
+	keyed := len(c.Columns.Keys()) > 0
+	history := c.History && (c.Last.Repeated > 0 || !keyed) // or else a key that comes twice is named
 	remedy, err := verify.Comparison{
-		Columns: c.Columns, History: c.History, SAP: spool.Rows{Schema: write.Columns, Files: write.Files, Count: content.Rows, Sum: content.Hash},
+		Columns: c.Columns, History: history, SAP: spool.Rows{Schema: write.Columns, Files: write.Files, Count: content.Rows, Sum: content.Hash},
 		Scan: func(each func(data.Batch) error) error {
 			return v.scanner.Scan(ctx, connect.Scan{At: at, Table: table.Name, Columns: c.Columns}, each)
 		},
@@ -237,9 +241,20 @@ func (v *verifier) compareTable(ctx context.Context, at connect.Location, t *pla
 	if err == nil && table.Destination.Rows != c.Stored.Rows {
 		err = fmt.Errorf("it had %d rows when the verification began, and %d were read from it: verify again", c.Stored.Rows, table.Destination.Rows)
 	}
+	if err == nil && table.Verdict == verify.Equal && hasStrayRepeats(c, table) {
+		err = fmt.Errorf("%d of its rows repeat a key, and its runs are known to have appended only %d such: %s",
+			table.Repeated, c.Last.Repeated, plan.ReloadAdvice)
+	}
 	if table.Repeated > 0 {
 		table.Notes = append(table.Notes, fmt.Sprintf("%d appended rows repeat a key, so the hashes differ; "+
 			"a key is equal if one of its rows is as in SAP", table.Repeated))
 	}
 	return remedy, err
+}
+
+// hasStrayRepeats reports whether a table that keeps history repeats SAP's keys
+// more often than its runs did. Nothing tells which of a key's rows do not belong.
+func hasStrayRepeats(c *plan.Comparison, t *verify.Table) bool {
+	shared := t.SAP.Rows - t.Missing
+	return c.History && len(c.Columns.Keys()) > 0 && t.Destination.Rows-t.Surplus-shared > c.Last.Repeated
 }

@@ -64,6 +64,8 @@ func (b Bounds) hold(n int64) bool { return n >= b.Least && (b.Most == nil || n 
 func expected(t *record.Table) Bounds {
 	gained := t.Written - t.Deleted
 	switch {
+	case t.Foreseen != nil:
+		return Bounds{*t.Foreseen, t.Foreseen}
 	case t.Mode == connect.Replace:
 		return Bounds{gained, &gained}
 	case t.Before == nil:

@@ -30,6 +30,8 @@ type Evidence struct {
 	Tables  []Table   `json:"tables"`
 	Numbers []Numbers `json:"number_ranges"`
 	Checks  []Check   `json:"checks"`
+	// Findings is set for a repair: what its verification found.
+	Findings []record.Finding `json:"findings,omitempty"`
 	// Limits says what the evidence does not show.
 	Limits []string `json:"limits"`
 }
@@ -107,7 +109,7 @@ type Numbers struct {
 func Of(run record.Run) Evidence {
 	e := Evidence{
 		Format: Format, Warnings: append([]string{}, run.Warnings()...), Errors: append([]string{}, run.Errors()...),
-		Remarks: []string{}, Systems: []System{}, Tables: []Table{}, Numbers: []Numbers{}, Limits: limits,
+		Remarks: []string{}, Systems: []System{}, Tables: []Table{}, Numbers: []Numbers{}, Limits: limits, Findings: run.Findings,
 		Run: Run{
 			ID: run.ID, Task: run.Task, Package: run.Package, Destination: run.Destination, Status: run.Status,
 			Started: run.Started, Ended: run.Ended, Version: run.Version, Files: append([]record.File{}, run.Files...), Notes: notesOn(run),
@@ -118,7 +120,7 @@ func Of(run record.Run) Evidence {
 	}
 	for s, g := range run.Groups() {
 		for _, t := range g.Tables {
-			e.Tables = append(e.Tables, tableOf(s, g, t))
+			e.add(tableOf(s, g, t))
 		}
 		for _, r := range g.RealTime {
 			if g.Status == record.Done { // or else the next run asks for its numbers again
@@ -126,9 +128,22 @@ func Of(run record.Run) Evidence {
 			}
 		}
 	}
-	e.judge()
+	e.judge(run)
 	return e
 }
+
+// add appends a table. One comes twice where the run first published an earlier
+// run's rows, which then need not be the whole table any more.
+func (e *Evidence) add(t Table) {
+	for _, earlier := range e.Tables {
+		if earlier.Content != nil && t.Expected != nil && earlier.id() == t.id() {
+			earlier.Content.WholeTable = false
+		}
+	}
+	e.Tables = append(e.Tables, t)
+}
+
+func (t Table) id() [2]string { return [2]string{t.System, t.Name} }
 
 func tableOf(s *record.System, g *record.Group, t *record.Table) Table {
 	table := Table{

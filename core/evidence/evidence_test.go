@@ -92,3 +92,32 @@ func TestGapsAndTotalsAreListed(t *testing.T) {
 	expect(t, runOf(record.Done, g), evidence.WithRemarks,
 		">-123,456.7890<", "12,345,678,901,234,567,890", "<td>0007</td><td>0009</td><td>every table</td>", "<td>0011</td><td>T</td>")
 }
+
+func TestAGoodVerdictSaysWhatItLeavesOpen(t *testing.T) {
+	whole := func() *record.Table {
+		return &record.Table{
+			Name: "T", Status: record.Done, Mode: connect.Replace, Read: 3, Counted: new(int64(3)),
+			Outcome: connect.Outcome{Written: 3, Rows: 3}, Content: record.Content{Rows: 3, Fields: []string{"A"}},
+		}
+	}
+	expect(t, runOf(record.Done, groupOf(whole())), evidence.Complete, "own counts agree.</p>", "Covers the whole table")
+	expect(t, runOf(record.Done, groupOf(merged())), evidence.Complete, "For 1 table this covers only the rows of this run")
+
+	retry := runOf(record.Done, groupOf(whole()))
+	retry.OnlyFailed = true
+	expect(t, retry, evidence.Complete, "no evidence for the tables that it left out")
+
+	layout := &record.Table{Name: "L", Status: record.Done, Mode: connect.Layout, Before: new(int64(0)), Counted: new(int64(0))}
+	expect(t, runOf(record.Done, groupOf(layout)), evidence.WithRemarks, "no rows to read")
+
+	external := groupOf(merged())
+	external.RealTime = []*record.RealTime{{Name: "New", External: []string{"X1"}}}
+	expect(t, runOf(record.Done, external), evidence.WithRemarks, "finds no documents in external intervals: X1")
+
+	kept := groupOf(whole())
+	kept.ReadBy = "0"
+	twice := runOf(record.Done, kept, groupOf(merged()))
+	if expect(t, twice, evidence.Complete, "published 1 table", "T (kept rows)"); evidence.Of(twice).Tables[0].Content.WholeTable {
+		t.Error("kept rows pass for a table that the run went on to change")
+	}
+}

@@ -3,6 +3,7 @@ package evidence
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"spile/core/connect"
@@ -46,7 +47,19 @@ func notesOn(run record.Run) (notes []string) {
 		notes = append(notes, "A second try: it leaves out the groups that the run before it published.")
 	}
 	if run.Repair {
-		notes = append(notes, "A repair: it wrote only the corrections that a verification found.")
+		notes = append(notes, "A repair: it wrote only the corrections that a verification found, and counts only those as read. It adds up no amounts.")
+	}
+	for _, g := range run.Groups() {
+		var note string
+		switch {
+		case g.ReadBy != "":
+			note = "It first published rows that run " + g.ReadBy + " had read and kept."
+		case g.Resumed.Run != "":
+			note = "It went on from run " + g.Resumed.Run + ", so some rows and their dates are as old as " + moment(g.Resumed.Began) + "."
+		}
+		if note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
 	}
 	if !run.Due.IsZero() {
 		notes = append(notes, "Scheduled for "+moment(run.Due)+".")
@@ -61,12 +74,12 @@ func notesOn(run record.Run) (notes []string) {
 }
 
 // judge sums up the checks, and gives the verdict.
-func (e *Evidence) judge() {
+func (e *Evidence) judge(run record.Run) {
 	e.Checks = slices.Clone(checks)
-	published := 0
+	published := map[[2]string]Table{} // of which the last publish counts
 	for _, t := range e.Tables {
-		if t.Expected != nil {
-			published++
+		if t.Expected != nil && t.Mode != connect.Layout {
+			published[t.id()] = t
 		}
 		e.tally(t)
 		for _, remark := range remarksOn(t) {
@@ -74,21 +87,49 @@ func (e *Evidence) judge() {
 		}
 	}
 	e.remarkOnWhole()
-	tables, ending := counted(int64(published), "table"), endings[e.Run.Status]
+	tables, ending := counted(int64(len(published)), "table"), endings[e.Run.Status]
+	did, scope := "The run read and published "+tables, scopeOf(run, published)
+	if run.Repair {
+		did = fmt.Sprintf("The repair wrote %s and removed %s", counted(run.Written(), "row"), grouped(run.Deleted()))
+	}
 	switch done := e.Run.Status == record.Done; {
 	case slices.ContainsFunc(e.Checks, func(c Check) bool { return c.Differs > 0 }):
-		e.Verdict, e.Summary = Discrepancy, "The counts do not agree. Do not rely on the result until the difference is explained."
-	case !done && published == 0:
+		e.Verdict, e.Summary = Discrepancy, "The counts do not agree. "+explainFirst
+	case !done && len(published) == 0:
 		e.Verdict, e.Summary = Failed, "The run "+ending+", and has no published table on record. It is no evidence for any result."
 	case !done:
 		e.Verdict, e.Summary = Partial, "The run "+ending+", and published only "+tables+". It is no evidence for the others."
-	case published == 0:
-		e.Verdict, e.Summary = WithRemarks, "The run ended without a fault, but had no table to publish."
+	case run.Unrepaired() > 0:
+		e.Verdict, e.Summary = Discrepancy, did+", but the result still differs from SAP in "+counted(run.Unrepaired(), "row")+". "+explainFirst
+	case len(published) == 0:
+		e.Verdict, e.Summary = WithRemarks, "The run ended without a fault, but had no rows to read for any table."
 	case len(e.Remarks)+len(e.Warnings) > 0:
-		e.Verdict, e.Summary = WithRemarks, "The run read and published "+tables+", and no check found a difference. Read the remarks before relying on the result."
+		e.Verdict, e.Summary = WithRemarks, did+", and no count differs."+scope+" Read the remarks before relying on the result."
 	default:
-		e.Verdict, e.Summary = Complete, "The run read and published "+tables+", and the destination's own counts agree."
+		e.Verdict, e.Summary = Complete, did+", and the destination's own counts agree."+scope
 	}
+}
+
+const explainFirst = "Do not rely on the result until the difference is explained."
+
+// scopeOf says which rows of the Task's result a good verdict leaves open.
+func scopeOf(run record.Run, published map[[2]string]Table) (scope string) {
+	if run.Repair {
+		return " The tables were not compared again afterwards: another verification shows whether they equal SAP."
+	}
+	var mixed int64
+	for _, t := range published {
+		if t.Content != nil && !t.Content.WholeTable {
+			mixed++
+		}
+	}
+	if mixed > 0 {
+		scope = " For " + counted(mixed, "table") + " this covers only the rows of this run: Verify shows whether the others still equal SAP."
+	}
+	if run.OnlyFailed {
+		scope += " It was a second try, and is no evidence for the tables that it left out."
+	}
+	return scope
 }
 
 var endings = map[record.Status]string{
@@ -139,7 +180,17 @@ func (e *Evidence) remarkOnWhole() {
 				"Count the rows where they are loaded, and compare.", e.Run.Destination, counted(int64(c.Unavailable), "table")))
 		}
 	}
+	for _, f := range e.Findings {
+		if f.Left > 0 {
+			e.Remarks = append(e.Remarks, fmt.Sprintf("%s: table %s still differs from SAP in %s: %s", f.System, f.Table, counted(f.Left, "row"), f.Reason))
+		} else if f.Unverified != "" {
+			e.Remarks = append(e.Remarks, fmt.Sprintf("%s: table %s was not verified: %s", f.System, f.Table, f.Unverified))
+		}
+	}
 	for _, n := range e.Numbers {
+		if len(n.External) > 0 {
+			e.Remarks = append(e.Remarks, fmt.Sprintf("%s: real-time object %s finds no documents in external intervals: %s", n.System, n.Name, strings.Join(n.External, ", ")))
+		}
 		if len(n.Lacking) > 0 {
 			e.Remarks = append(e.Remarks, fmt.Sprintf("%s: real-time object %s: some documents are in one table and never came in another", n.System, n.Name))
 		}

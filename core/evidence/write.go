@@ -65,6 +65,14 @@ func (p page) Label(system, name string) string {
 	return name
 }
 
+// Title is a table's label, which tells an earlier run's rows from this one's.
+func (p page) Title(t Table) string {
+	if t.ReadBy != "" {
+		return p.Label(t.System, t.Name) + " (kept rows)"
+	}
+	return p.Label(t.System, t.Name)
+}
+
 // Delivered returns the tables that have a hash.
 func (p page) Delivered() []Table {
 	return slices.DeleteFunc(slices.Clone(p.Tables), func(t Table) bool { return t.Content == nil })

@@ -32,7 +32,9 @@ type Comparison struct {
 	Columns data.Schema
 	// History is set where runs add rows under keys that are there.
 	History bool
-	Notes   []string
+	// Overtakes is set where the next run may append what a repair has added.
+	Overtakes bool
+	Notes     []string
 }
 
 const (
@@ -79,7 +81,7 @@ func (b *builder) buildVerification() error {
 func (b *builder) planComparison(t *Table, mode connect.Mode, delta bool) error {
 	name := t.Model.Name
 	c := &Comparison{Stored: b.Stored[name], Last: b.State.Tables[state.Key(name)], History: mode == connect.Append}
-	if mode == connect.Layout {
+	if c.Overtakes = c.History && delta && b.initialOvertakesDelta(c.Last.ReadBegan); mode == connect.Layout {
 		t.Mode = mode
 	}
 	if err := b.keepMasks(t); err != nil {
@@ -102,6 +104,29 @@ func (b *builder) planComparison(t *Table, mode connect.Mode, delta bool) error 
 		c.Omitted = "it was overwritten with a delta, and what that held cannot be read again"
 	}
 	return nil
+}
+
+// initialOvertakesDelta reports whether the group's Initial Variant, read as of
+// the last run, can select rows that a delta is yet to bring. It cannot where both
+// variants differ only in ranges that end on the same relative day, and not in the future.
+func (b *builder) initialOvertakesDelta(last time.Time) bool {
+	last = last.In(b.Now.Location())
+	thatDay := time.Date(last.Year(), last.Month(), last.Day(), 0, 0, 0, 0, time.UTC)
+	overtakes := func(relation model.FilterRelation) bool {
+		f, _ := b.Package.Filter(relation.Filter)
+		initial, delta := b.Task.ValuesFor(f, b.System, model.Initial), b.Task.ValuesFor(f, b.System, model.Delta)
+		if slices.Equal(initial, delta) {
+			return false
+		} else if f.Condition != model.Between || len(initial) != 2 || len(delta) != 2 || initial[1] != delta[1] {
+			return true
+		}
+		end, err := model.ParseDay(initial[1])
+		return err != nil || !end.Relative() || end.At(last).After(thatDay)
+	}
+	return slices.ContainsFunc(b.elements.Tables, func(t model.Table) bool {
+		return b.Task.Tracks(t) || slices.ContainsFunc(t.Filters, overtakes) ||
+			slices.ContainsFunc(t.DependsOn, func(d model.Dependency) bool { return d.DeltaOnly })
+	})
 }
 
 // checkLoaded refuses a table of which the delta state does not know how it came

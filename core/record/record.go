@@ -35,6 +35,8 @@ type Run struct {
 	Verifying bool `json:"verifying,omitempty"`
 	// Repair marks a run that only published what a verification had found to differ.
 	Repair bool `json:"repair,omitempty"`
+	// Findings is what that verification found in each of the Task's tables.
+	Findings []Finding `json:"findings,omitempty"`
 	// Due is when a scheduled run was to start. Its retries have the same.
 	Due time.Time `json:"due,omitzero"`
 	// Loop marks a round of a loop.
@@ -144,9 +146,11 @@ type Table struct {
 	connect.Outcome
 	// Before and Counted are the rows that the destination itself found in the
 	// table before and after the run. They are nil where it could not tell.
-	Before  *int64  `json:"rows_before,omitempty"`
-	Counted *int64  `json:"counted,omitempty"`
-	Content Content `json:"content,omitzero"`
+	Before  *int64 `json:"rows_before,omitempty"`
+	Counted *int64 `json:"counted,omitempty"`
+	// Foreseen is set in a repair: the rows that the table must have afterwards.
+	Foreseen *int64  `json:"foreseen,omitempty"`
+	Content  Content `json:"content,omitzero"`
 	// Impossible holds the first dates and times that were made NULL, of
 	// ImpossibleCount. ImpossibleFile lists them all, as lines of JSON; its
 	// path is relative to the project.

@@ -49,6 +49,8 @@ type Table struct {
 	Read int64 `json:"read"`
 	// Rows is the number that the result table had afterwards.
 	Rows int64 `json:"rows"`
+	// Repeated counts the rows that runs have appended under keys that were there.
+	Repeated int64 `json:"repeated,omitempty"`
 	// Columns is those of a report's result table, for a run that cannot ask the destination.
 	Columns data.Schema `json:"columns,omitempty"`
 }

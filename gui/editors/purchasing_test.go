@@ -127,7 +127,7 @@ func (a *analyst) addChangeDocuments() {
 func (a *analyst) addOrders() {
 	a.add(model.TableKind, "EKKO")
 	a.Tap("Toggle selection")
-	for _, field := range []string{"BUKRS", "LIFNR", "BEDAT"} {
+	for _, field := range []string{"BUKRS", "LIFNR", "BEDAT", "WAERS"} {
 		a.Fill("Search fields", strings.ToLower(field))
 		a.Click(field)
 	}

@@ -31,7 +31,7 @@ func TestAFilterIsOfferedOnlySelectedFields(t *testing.T) {
 	a.drop("Select field")
 	listed := a.listed()
 	slices.Sort(listed)
-	same(t, "the fields", listed, []string{"BEDAT", "BUKRS", "EBELN", "LIFNR", "MANDT"})
+	same(t, "the fields", listed, []string{"BEDAT", "BUKRS", "EBELN", "LIFNR", "MANDT", "WAERS"})
 	a.Press(fyne.KeyEscape)
 	a.link("Real-Time Object Relations", "New orders")
 	a.drop("Select field")

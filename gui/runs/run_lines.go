@@ -32,6 +32,8 @@ func runTitle(run record.Run) string {
 	switch {
 	case run.Verifying:
 		return "Verifying"
+	case run.Repair && run.Status == record.Done && run.Unrepaired() > 0:
+		return "Partly repaired"
 	case run.Repair && run.Status == record.Done:
 		return "Repaired"
 	case run.Repair:

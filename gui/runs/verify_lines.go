@@ -25,10 +25,14 @@ var verdictTitles = map[verify.Verdict]string{
 }
 
 func verifyHeading(r verify.Report, repair record.Run, outdated bool) heading {
-	switch {
+	switch left := repair.Unrepaired(); {
+	case repair.Status == record.Done && left > 0:
+		return heading{record.Partial, runTitle(repair), joined(widgets.Count(left, "row still differs", "rows still differ"), "below is what was found before")}
 	case repair.Status == record.Done:
 		return heading{record.Done, "Repaired", joined(widgets.Count(repair.Written(), "row", "rows")+" written",
 			widgets.Number(repair.Deleted())+" removed", "below is what was found before")}
+	case repair.ID != "":
+		return heading{repair.Status, runTitle(repair), "The history says why; verify again"}
 	case outdated:
 		return heading{record.Skipped, "Out of date", "The Task has run since " + when(r.Started)}
 	}
