@@ -10,9 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"spile/core/catalog"
+	"spile/core/data"
 	"spile/core/model"
 	"spile/core/project"
 	"spile/core/record"
+	"spile/core/runner"
 	"spile/resources"
 	"spile/sap/demo"
 )
@@ -110,6 +113,45 @@ func TestDeltasEndWhereAFreshLoadDoes(t *testing.T) {
 			s.wantLinks(kept, want.links)
 			if want.adds != nil {
 				want.adds(s, kept)
+			}
+		})
+	}
+}
+
+func TestMarksCoverWhatIsSuggestedAndLeakNothing(t *testing.T) {
+	library, err := project.ReadLibrary(resources.Library(), connectors)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("MASK_KEY", "a key for the tests")
+	for _, ready := range library {
+		t.Run(ready.Package.Name, func(t *testing.T) {
+			want := expectations[ready.Package.Name]
+			s := newSite(t, ready, want.s4)
+			s.task("t", "mask = true\nmask_key_env = 'MASK_KEY'\n[values]\n'Company Code' = [1000]\n"+want.period)
+			plan, err := runner.New(s.access()).Plan(t.Context(), "t", false)
+			if s.must(err); len(plan.Errors()) > 0 {
+				t.Fatal(plan.Errors())
+			}
+			for _, g := range plan.Systems[0].Groups {
+				for _, warning := range g.Warnings {
+					if !strings.Contains(warning, "in the clear in OBJECTID:") {
+						t.Error(warning)
+					}
+				}
+			}
+			p, err := project.Load(s.dir, connectors)
+			s.must(err)
+			c := catalog.New(s.access())
+			defer func() { s.must(c.Close()) }()
+			for _, table := range slices.DeleteFunc(slices.Clone(ready.Package.Tables), func(t model.Table) bool { return t.Virtual }) {
+				described, err := c.Describe(t.Context(), p.Config.Systems[0], table.Source, catalog.Cached)
+				s.must(err)
+				for _, column := range table.Selected(described.Columns) {
+					if column.Privacy == data.Personal && !table.IsPersonal(column.Name) {
+						t.Errorf("%s-%s is not marked", table.Name, column.Name)
+					}
+				}
 			}
 		})
 	}

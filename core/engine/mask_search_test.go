@@ -3,8 +3,11 @@ package engine_test
 import (
 	"bytes"
 	"context"
+	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,14 +15,18 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 
 	"spile/core/catalog"
 	"spile/core/connect"
 	"spile/core/duck"
 	"spile/core/project"
+	"spile/core/record"
+	"spile/core/runner"
 	"spile/sap/demo"
 )
 
@@ -120,8 +127,33 @@ func searchable(path string) (string, error) {
 		values, err = parquetValues(raw)
 	case filepath.Ext(path) == ".duckdb":
 		values, err = duckValues(path)
+	case filepath.Ext(path) == ".journal":
+		values, err = journalValues(raw)
 	}
 	return string(raw) + values, err
+}
+
+// journalValues unpacks the body of each frame, and so goes by nothing that the journal would leave out.
+func journalValues(raw []byte) (text string, err error) {
+	const prefix = 12
+	for len(raw) > 0 {
+		if len(raw) < prefix {
+			return text, io.ErrUnexpectedEOF
+		}
+		from := prefix + int(binary.LittleEndian.Uint32(raw[4:]))
+		to := from + int(binary.LittleEndian.Uint32(raw[8:]))
+		if to > len(raw) {
+			return text, io.ErrUnexpectedEOF
+		} else if to > from {
+			body, err := s2.Decode(nil, raw[from:to])
+			if err != nil {
+				return text, err
+			}
+			text += string(body)
+		}
+		raw = raw[to:]
+	}
+	return text, nil
 }
 
 func parquetValues(raw []byte) (string, error) {
@@ -181,17 +213,74 @@ func maskedAndNot(t *testing.T, kinds string, history func(t *testing.T, task st
 }
 
 func TestNoFileOfAMaskedRunHoldsAClearValue(t *testing.T) {
-	maskedAndNot(t, ".duckdb .html .json .jsonl .parquet", func(t *testing.T, task string) *search {
+	maskedAndNot(t, ".duckdb .html .json .jsonl .out .parquet", func(t *testing.T, task string) *search {
 		s := newStaff(t, task)
 		x := newSearch(t, s.site)
 		s.run()
 		s.people.set("SECRET-A,SECRET-Ann,20260231", "SECRET-C,SECRET-Cy,20260101")
 		s.leavers.set("SECRET-B", "SECRET-C")
 		s.keepEvidence(s.run())
+		s.people.set("SECRET-A,SECRET-Anne,20260101", "SECRET-D,SECRET-Di,20260101")
+		found, err := s.runner().Verify(t.Context(), "t", runner.VerifyOptions{Limit: 10})
+		s.must(err)
+		shown, err := json.Marshal(found)
+		s.must(err)
+		s.write("verified.out", string(shown))
+		s.keepEvidence(s.repaired(found, 0))
 		s.people.set("SECRET-A,SECRET-Ann,20260101", "SECRET-A,SECRET-Other,20260101")
 		s.keepEvidence(s.fails("ZPEOPLE"))
 		return x
 	})
+}
+
+func TestNoFileOfAMaskedRunThatBreaksOffHoldsAClearValue(t *testing.T) {
+	const odata = "connection = 'odata'\n[tables.ZPEOPLE]\nsource = '" + demo.TestV4 + "ZPEOPLE'\n"
+	for name, c := range map[string]struct {
+		pkg string
+		// key is the start of the values of ID, and resumes whether pages are kept under masking.
+		key     string
+		resumes bool
+	}{
+		"a field":          {"[tables.ZPEOPLE]\npersonal = ['NAME']", "", true},
+		"the key":          {"[tables.ZPEOPLE]\npersonal = ['ID', 'NAME']", secret, false},
+		"an OData field":   {odata + "personal = ['NAME']", "", true},
+		"the declared key": {odata + "personal = ['ID', 'NAME']\nkey = ['NUMBER']", secret, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			maskedAndNot(t, ".journal", func(t *testing.T, task string) *search {
+				people := newFixture("ZPEOPLE", key(char("ID", 12)), char("NUMBER", 2), char("NAME", 20))
+				var rows []string
+				for i := range 60 {
+					rows = append(rows, fmt.Sprintf("%s%02d,%02[2]d,SECRET-%[2]d", c.key, i))
+				}
+				var calls atomic.Int64
+				var fault demo.Fault
+				s := newSite(t, demo.Options{Tables: tablesOf(people.set(rows...)), OData: demo.ODataOptions{PageSize: 2}, Fault: func(call demo.Call) demo.Fault {
+					if call.Table == "ZPEOPLE" && call.RowCount+len(call.SkipToken) > 0 && calls.Add(1) > 4 {
+						return fault
+					}
+					return demo.NoFault
+				}})
+				system := systemAt("SAP", s.sap.URL(), "page_rows = 4", "slots = 1", "retries = 0", "outage_wait = '0s'")
+				if strings.HasPrefix(c.pkg, odata) {
+					system = strings.Replace(system, "'rfc'", "'odata'", 1)
+				}
+				s.write("spile.toml", system+localDestination)
+				s.pkg(c.pkg)
+				s.task(task)
+				x := newSearch(t, s)
+				for _, fault = range []demo.Fault{demo.HTMLPage, demo.CutShort, demo.Dump, demo.DropConnection} {
+					calls.Store(0)
+					s.expect(s.try(t.Context(), runner.Options{Anew: true}), record.Failed)
+					x.look(true)
+				}
+				if _, kept := x.found[".journal"]; task != "" && kept != c.resumes {
+					t.Errorf("pages were kept: %t", kept)
+				}
+				return x
+			})
+		})
+	}
 }
 
 func TestNoFileOfAMaskedDeltaLoadHoldsAClearValue(t *testing.T) {

@@ -152,6 +152,66 @@ func TestDestinationRefusesAnotherKeyThatThePlanCouldNotSee(t *testing.T) {
 	s.fails("ID is not masked as it was", "--initial")
 }
 
+func TestClearRowsThatWaitAreDroppedOnceTheTaskMasks(t *testing.T) {
+	s := newStaff(t, "")
+	open := s.connectors.Destinations[0].Open
+	waits := func() {
+		s.connectors.Destinations[0].Open = func(config connect.Config) (connect.Destination, error) {
+			d, err := open(config)
+			return away{d}, err
+		}
+		s.fails("the next run publishes it")
+		s.connectors.Destinations[0].Open = open
+	}
+	waits()
+	s.task(masking)
+	s.contains(strings.Join(s.run().Warnings(), "\n"), "were dropped", "ZPEOPLE hold ID, NAME in the clear")
+	s.wantColumn("ZPEOPLE", "ID", pseudonyms("SECRET-A", "SECRET-B", "SECRET-C"))
+	s.wantNoSpool()
+
+	waits()
+	if s.run().Systems[0].Groups[0].ReadBy == "" {
+		t.Error("masked rows that waited were not published")
+	}
+}
+
+func TestPlanWarnsOfAFieldThatOnlyAnotherTableMarks(t *testing.T) {
+	s := newSite(t, demo.Options{})
+	s.task(masking)
+	s.pkg(`[filters.Vendor]
+default = ['100000']
+[repositories.R]
+fields = ['LIFNR']
+[tables.EKKO]
+fields = ['LIFNR']
+personal = ['LIFNR']
+[tables.Selects]
+source = 'BSEG'
+fields = ['LIFNR']
+[tables.Filters]
+source = 'BSEG'
+fields = []
+filters = [{ filter = 'Vendor', field = 'LIFNR' }]
+[tables.Feeds]
+source = 'EKKO'
+fields = []
+feeds = [{ repository = 'R' }]
+[tables.Ignores]
+source = 'EKKO'
+fields = []`)
+	var warned []string
+	for _, g := range s.plan().Systems[0].Groups {
+		for _, warning := range g.Warnings {
+			if table, _, ok := strings.Cut(warning, ": LIFNR is not marked as personal, but it is in EKKO"); ok {
+				warned = append(warned, table)
+			}
+		}
+	}
+	if got := strings.Join(warned, ", "); got != "table Selects, table Filters, table Feeds" {
+		t.Errorf("the plan warns of %s", got)
+	}
+}
+
 func TestPlanWarnsOfLeaksAndRefusesWhatItCannotMask(t *testing.T) {
 	s := newStaff(t, masking)
 	s.pkg(strings.Replace(staffPackage, "'ID', 'APPROVER'", "'APPROVER'", 1) + "[tables.CDPOS]\npersonal = ['VALUE_OLD']")

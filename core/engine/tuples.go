@@ -10,6 +10,9 @@ import (
 	"spile/core/spool"
 )
 
+// maxHeld is the most distinct tuples that one table may feed to a repository in memory.
+const maxHeld = 5_000_000
+
 // tuples is some of a repository's tuples: in spool files, or held in memory
 // where the group's plan says so.
 type tuples struct {
@@ -51,7 +54,7 @@ type tupleWriter interface {
 
 func (g *groupRun) newTupleWriter(r model.Repository) tupleWriter {
 	if g.plan.InMemory {
-		return heldTuples{spool.NewHeld(plan.TupleSchema(r))}
+		return heldTuples{spool.NewHeld(plan.TupleSchema(r), maxHeld)}
 	}
 	return spooledTuples{spool.NewWriter(g.dir, plan.TupleSchema(r))}
 }
