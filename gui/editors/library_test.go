@@ -21,6 +21,7 @@ func TestAPackageFromTheLibraryComesWithItsTask(t *testing.T) {
 	a.Expect("DEMO has every table and field")
 	a.Tap("Import")
 	same(t, "the page", a.Desk.Route().Ref, model.Ref{Kind: model.TaskKind, Name: "purchase-to-pay"})
+	a.Expect("The first year of invoices and clearings")
 	table, _ := a.models().Package("purchase-to-pay").Table("EKKO")
 	same(t, "the personal fields", table.Personal, []string{"ERNAM"})
 }

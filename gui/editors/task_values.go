@@ -128,7 +128,7 @@ func (s valueSheet) strays() []slot {
 func (s valueSheet) shape() string {
 	shape := fmt.Sprint(s.task().Package, s.strays())
 	for _, filter := range s.runs().Filters {
-		shape += fmt.Sprint(s.slotsOf(filter), filter.Required, filter.Condition, filter.EffectiveScope())
+		shape += fmt.Sprint(s.slotsOf(filter), filter.Required, filter.Condition, filter.EffectiveScope(), filter.Description)
 	}
 	return shape
 }
@@ -139,8 +139,12 @@ func (s valueSheet) build(f *form.Form) fyne.CanvasObject {
 		rows := container.NewVBox()
 		for _, filter := range s.runs().Filters {
 			if filter.EffectiveScope() == scope {
-				for i, at := range s.slotsOf(filter) {
+				slots := s.slotsOf(filter)
+				for i, at := range slots {
 					rows.Add(s.row(f, filter, at, i == 0))
+				}
+				if len(slots) > 0 && filter.Description != "" {
+					rows.Add(widgets.NewMuted(filter.Description).Shrinking())
 				}
 			}
 		}
