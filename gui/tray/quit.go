@@ -47,7 +47,7 @@ func (t *Tray) ask(running []string) {
 	title := widgets.NewStrong("Still running: " + strings.Join(running, ", ")).Shrinking()
 	text := widgets.NewParagraph("If you stop now, tables that are not yet published stay as they were. " +
 		"A scheduled run goes on when the scheduler next starts.")
-	w.SetContent(widgets.NewRoot(widgets.Pad(12, 10, container.NewBorder(widgets.Pad(4, 2, title), buttons, nil, nil, text))))
+	w.SetContent(widgets.NewRoot(widgets.Pad(12, 10, container.NewBorder(widgets.Pad(0, 2, title), buttons, nil, nil, text))))
 	w.Canvas().SetOnTypedKey(func(key *fyne.KeyEvent) {
 		if key.Name == fyne.KeyEscape || key.Name == fyne.KeyReturn {
 			w.Hide()
