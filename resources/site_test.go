@@ -17,7 +17,7 @@ import (
 	"spile/core/record"
 	"spile/core/runner"
 	"spile/core/workdir"
-	"spile/dest"
+	"spile/dest/duckdb"
 	"spile/sap"
 	"spile/sap/demo"
 )
@@ -25,7 +25,7 @@ import (
 const day = 24 * time.Hour
 
 var (
-	connectors = connect.Connectors{Sources: sap.Connectors(), Destinations: dest.Connectors()}
+	connectors = connect.Connectors{Sources: sap.Connectors(), Destinations: []connect.Connector[connect.Destination]{duckdb.Connector}}
 	// start lets a history run into a new year.
 	start = time.Date(2026, time.December, 1, 0, 0, 0, 0, time.UTC)
 )

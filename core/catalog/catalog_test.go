@@ -13,7 +13,7 @@ import (
 	"spile/core/connect"
 	"spile/core/model"
 	"spile/core/workdir"
-	"spile/dest"
+	"spile/dest/duckdb"
 	"spile/sap"
 	"spile/sap/demo"
 )
@@ -26,7 +26,7 @@ func newDraft(t *testing.T, generation int) (*catalog.Catalog, catalog.Draft, *d
 	}
 	c := catalog.New(access.Access{
 		Dir: workdir.Dir(t.TempDir()), Now: time.Now,
-		Connectors: connect.Connectors{Sources: sap.Connectors(), Destinations: dest.Connectors()},
+		Connectors: connect.Connectors{Sources: sap.Connectors(), Destinations: []connect.Connector[connect.Destination]{duckdb.Connector}},
 	})
 	t.Cleanup(func() {
 		if err := errors.Join(c.Close(), server.Close()); err != nil {

@@ -25,7 +25,9 @@ import (
 	"spile/core/record"
 	"spile/core/runner"
 	"spile/core/workdir"
-	"spile/dest"
+	"spile/dest/duckdb"
+	"spile/dest/lakehouse"
+	"spile/dest/mirror"
 	"spile/sap"
 	"spile/sap/demo"
 	"spile/sap/demo/world"
@@ -86,7 +88,9 @@ type site struct {
 func newSite(t tester, options demo.Options, settings ...string) *site {
 	t.Helper()
 	s := &site{tester: t, clock: &clock{now: start.Add(12 * time.Hour)}}
-	s.connectors = connect.Connectors{Sources: sap.Connectors(), Destinations: dest.Connectors()}
+	s.connectors = connect.Connectors{Sources: sap.Connectors(), Destinations: []connect.Connector[connect.Destination]{
+		duckdb.Connector, lakehouse.Connector, mirror.Connector,
+	}}
 	if !options.Start.IsZero() {
 		s.now = options.Start
 	}

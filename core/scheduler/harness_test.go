@@ -21,7 +21,7 @@ import (
 	"spile/core/scheduler"
 	"spile/core/secrets"
 	"spile/core/workdir"
-	"spile/dest"
+	"spile/dest/duckdb"
 	"spile/sap"
 	"spile/sap/demo"
 )
@@ -82,7 +82,7 @@ func newOffice(t *testing.T, options demo.Options) *office {
 }
 
 func (o *office) destinations() []connect.Connector[connect.Destination] {
-	connector, _ := connect.Find(dest.Connectors(), "duckdb")
+	connector := duckdb.Connector
 	open := connector.Open
 	connector.Open = func(c connect.Config) (connect.Destination, error) {
 		destination, err := open(c)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +15,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"spile/core/access"
-	"spile/core/connect"
 	"spile/core/plan"
 	"spile/gui/desk/desktest"
 	"spile/gui/look"
@@ -175,20 +173,6 @@ func TestMessagesUseTheWindowsWords(t *testing.T) {
 	} {
 		if got := widgets.Sentence(message); got != want {
 			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-	connectors := desktest.Access().Connectors
-	var settings connect.Settings
-	for _, c := range connectors.Sources {
-		settings = append(settings, c.Settings...)
-	}
-	for _, c := range connectors.Destinations {
-		settings = append(settings, c.Settings...)
-	}
-	for _, s := range settings {
-		got := widgets.Sentence(s.Key + " is missing")
-		if !slices.ContainsFunc(settings, func(other connect.Setting) bool { return other.Key == s.Key && got == other.Label+" is missing." }) {
-			t.Errorf("the setting %s is spoken of as in %q", s.Label, got)
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"spile/core/model"
 	"spile/core/project"
 	"spile/core/secrets"
-	"spile/dest"
+	"spile/dest/duckdb"
 	"spile/gui/desk"
 	"spile/gui/jobs"
 	"spile/gui/look"
@@ -128,10 +128,11 @@ func (k *Keyring) Set(account, secret string) error {
 	return nil
 }
 
-// Access returns every connector, with an empty keyring.
+// Access returns every source and an empty keyring. Of the destinations it has
+// only DuckDB, since the others' drivers take minutes to compile for the race detector.
 func Access() access.Access {
 	return access.Access{
-		Connectors: connect.Connectors{Sources: sap.Connectors(), Destinations: dest.Connectors()},
+		Connectors: connect.Connectors{Sources: sap.Connectors(), Destinations: []connect.Connector[connect.Destination]{duckdb.Connector}},
 		Keyring:    &Keyring{},
 		Now:        time.Now,
 	}
