@@ -35,6 +35,10 @@ type DB struct {
 
 const memoryLimit = 300_000_000
 
+// GroupRows is the size of a table's row groups. Threads that each load a Parquet
+// row group of just that size have nothing to merge afterwards.
+const GroupRows = 122_880
+
 // idle holds engines for the next Open, because starting one takes longer than
 // all the rest of a small job. An idle engine has no thread and no file.
 var idle = make(chan *duckdb.Connector, 2)
@@ -52,6 +56,10 @@ func takeEngine() (*duckdb.Connector, error) {
 		"autoinstall_known_extensions": {"false"},
 		"autoload_known_extensions":    {"false"},
 		"enable_external_file_cache":   {"false"},
+		// Each row group is written out as soon as it is full, which keeps memory flat.
+		"write_buffer_row_group_count": {"1"},
+		// Trying it on every column of text takes a fifth of a load, and saves a sixth of the file.
+		"disabled_compression_methods": {"fsst"},
 	}
 	return duckdb.NewConnector("?"+settings.Encode(), nil)
 }
@@ -112,6 +120,21 @@ func (db *DB) Allow(ctx context.Context, bytes int64) error {
 		db.spent = true
 		return err
 	})
+}
+
+// CountOnTwoThreads is [DB.Count] for a long statement on few columns.
+func (db *DB) CountOnTwoThreads(ctx context.Context, statement string) (n int64, err error) {
+	err = db.inTurn(ctx, func() error {
+		if _, err := db.conn.ExecContext(ctx, "SET threads = 2"); err != nil {
+			return err
+		}
+		if err := db.conn.QueryRowContext(ctx, statement).Scan(&n); err != nil {
+			return err
+		}
+		_, err := db.conn.ExecContext(ctx, "SET threads = 1")
+		return err
+	})
+	return n, err
 }
 
 // Temp returns the folder that Close removes.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -127,6 +128,7 @@ func (r *run) readSystem(ctx context.Context, rec *record.System) []*publication
 	if err == nil {
 		if err = r.resume(ctx, planned, rec); err == nil {
 			publications = r.readGroups(ctx, planned, rec)
+			debug.FreeOSMemory() // so that DuckDB's memory does not come on top of that of the pages
 		}
 		err = errors.Join(err, r.addUp(ctx, planned, publications), planned.source.Close())
 	}

@@ -13,7 +13,7 @@ import (
 
 // A row group is held in memory until it has reached one of these sizes.
 const (
-	groupRows  = 122_880 // as in DuckDB's own tables
+	groupRows  = duck.GroupRows
 	groupCells = 4 << 20
 	groupBytes = 32 << 20
 )
@@ -56,8 +56,8 @@ func (e *Encoder) Write(batch data.Batch) error {
 	if err := e.checkShape(batch); err != nil {
 		return err
 	}
-	for from := 0; from < batch.Len(); from += stepRows {
-		to := min(from+stepRows, batch.Len())
+	for from, to := 0, 0; from < batch.Len(); from = to {
+		to = min(from+stepRows, from+groupRows-e.rows, batch.Len())
 		for c := range e.schema {
 			if err := e.writeColumn(batch, c, from, to); err != nil {
 				return err

@@ -119,6 +119,9 @@ func (s *session) write(ctx context.Context, w connect.Write, old *rules.Entry, 
 	return out, s.record(ctx, next)
 }
 
+// narrowColumns is the width up to which the spool has whole row groups, and two of them fit in memory.
+const narrowColumns = 32
+
 // load adds the rows of w, and makes sure that none went missing.
 func (s *session) load(ctx context.Context, table string, w connect.Write) (out connect.Outcome, err error) {
 	expected, err := spool.Count(w.Files, w.Columns)
@@ -142,7 +145,11 @@ func (s *session) load(ctx context.Context, table string, w connect.Write) (out 
 	} else if known > 0 {
 		from, expected = from+" WHERE NOT "+isIn(table, keys), expected-known
 	}
-	out.Written, err = s.db.Count(ctx, fmt.Sprintf("INSERT INTO %s (%s) SELECT %[2]s FROM %s", table, duck.Names(w.Columns), from))
+	insert := s.db.Count
+	if expected >= 2*duck.GroupRows && known == 0 && len(w.Columns) <= narrowColumns {
+		insert = s.db.CountOnTwoThreads
+	}
+	out.Written, err = insert(ctx, fmt.Sprintf("INSERT INTO %s (%s) SELECT %[2]s FROM %s", table, duck.Names(w.Columns), from))
 	if err == nil && out.Written != expected {
 		err = fmt.Errorf("%d rows arrived instead of %d", out.Written, expected)
 	}
