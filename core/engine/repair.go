@@ -176,9 +176,6 @@ func (m *mend) publication(job Job, remove bool) *publication {
 		last.RunID = job.RunID
 		p.Group.Tables, p.State.Tables[state.Key(write.Table)] = append(p.Group.Tables, write), last
 		p.Record.Tables = append(p.Record.Tables, t.recordOf(write))
-		if left := t.found.Surplus; left > 0 && write.Deletion == nil {
-			p.Record.Warnings = append(p.Record.Warnings, fmt.Sprintf("table %s: its surplus rows stay (%d)", write.Table, left))
-		}
 	}
 	return p
 }

@@ -41,7 +41,7 @@ func newHistory(d *desk.Desk) *history {
 		return widgets.Columns(lineHeight+1, []float32{iconWidth, 140, 0}, widgets.Pad(4, 2, widget.NewIcon(nil)), widgets.NewText(""), status)
 	}, func(i int, row fyne.CanvasObject) {
 		cells, run := row.(*fyne.Container).Objects, h.runs[i]
-		widgets.SetIcon(cells[0].(*fyne.Container).Objects[0].(*widget.Icon), statusIcon(run.Status))
+		widgets.SetIcon(cells[0].(*fyne.Container).Objects[0].(*widget.Icon), statusIcon(runMark(run)))
 		cells[1].(*widgets.Text).SetText(when(run.Started))
 		status := runTitle(run)
 		if slices.Contains(unseen(d), run.ID) {
@@ -57,7 +57,7 @@ func newHistory(d *desk.Desk) *history {
 		h.evidence.show(run)
 		h.detail.show(runHeading(run, d.Now()), runLines(run, d.Now()))
 	}
-	side := container.NewStack(widgets.NewFill(look.Stripe), widgets.Wide(246, h.list))
+	side := container.NewStack(widgets.NewFill(look.Stripe), widgets.Wide(270, h.list))
 	h.view = container.NewBorder(nil, nil, side, nil, h.detail.content)
 	d.OnRun(func(run record.Run) {
 		if h.chosen == "" && len(h.runs) > 0 && h.runs[0].ID == run.ID {

@@ -25,7 +25,15 @@ func runHeading(run record.Run, now time.Time) heading {
 	if run.OnlyFailed {
 		only = "failed groups only"
 	}
-	return heading{run.Status, runTitle(run), joined(when(run.Started), took, written, only, occasion(run))}
+	return heading{runMark(run), runTitle(run), joined(when(run.Started), took, written, only, occasion(run))}
+}
+
+// runMark returns the status whose icon stands for a run.
+func runMark(run record.Run) record.Status {
+	if run.Status == record.Done && run.Unrepaired() > 0 {
+		return record.Partial
+	}
+	return run.Status
 }
 
 func runTitle(run record.Run) string {
@@ -66,6 +74,12 @@ func housekeepingNotes(run record.Run) []line {
 
 func runLines(run record.Run, now time.Time) []line {
 	lines := append(troubles(run.Error, nil), housekeepingNotes(run)...)
+	for _, f := range run.Findings {
+		if f.Left > 0 {
+			left := widgets.Count(f.Left, "row", "rows")
+			lines = append(lines, troubles("", []string{f.System + " " + f.Table + " still differs in " + left + ": " + f.Reason})...)
+		}
+	}
 	for _, system := range run.Systems {
 		if len(run.Systems) > 1 || system.Error != "" {
 			lines = append(lines, systemLine(system.Name, system.Identity, system.At))

@@ -72,9 +72,9 @@ func (v *verification) refresh() {
 	case v.found == nil || v.found.Task != d.Task():
 		swap(v.content, v.invitation)
 	default:
-		outdated, mendable := run.ID != v.basis || v.repaired.ID != "", v.found.Repairable()
+		outdated := run.ID != v.basis && run.ID != v.repaired.ID
 		widgets.Enable(v.rows, v.found.Found().Total() > 0)
-		widgets.Enable(v.repair, idle && !outdated && mendable.Total() > 0)
+		widgets.Enable(v.repair, idle && !outdated && v.repaired.ID == "" && v.found.Repairable().Total() > 0)
 		v.findings.show(verifyHeading(v.found.Report, v.repaired, outdated), verifyLines(v.found.Report))
 		swap(v.content, v.findings.content)
 	}

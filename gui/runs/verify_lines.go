@@ -26,6 +26,8 @@ var verdictTitles = map[verify.Verdict]string{
 
 func verifyHeading(r verify.Report, repair record.Run, outdated bool) heading {
 	switch left := repair.Unrepaired(); {
+	case outdated:
+		return heading{record.Skipped, "Out of date", "The Task has run since " + when(r.Started)}
 	case repair.Status == record.Done && left > 0:
 		return heading{record.Partial, runTitle(repair), joined(widgets.Count(left, "row still differs", "rows still differ"), "below is what was found before")}
 	case repair.Status == record.Done:
@@ -33,8 +35,6 @@ func verifyHeading(r verify.Report, repair record.Run, outdated bool) heading {
 			widgets.Number(repair.Deleted())+" removed", "below is what was found before")}
 	case repair.ID != "":
 		return heading{repair.Status, runTitle(repair), "The history says why; verify again"}
-	case outdated:
-		return heading{record.Skipped, "Out of date", "The Task has run since " + when(r.Started)}
 	}
 	by := "by all values"
 	if r.KeysOnly {
@@ -66,7 +66,7 @@ func comparisonLine(t *verify.Table) line {
 	}
 	hash := &l.cells[len(l.cells)-1]
 	if *hash = "Both " + t.SAP.Hash.String(); t.SAP.Hash != t.Destination.Hash {
-		*hash = fmt.Sprintf("%.12s… in SAP, %.12s… in the destination", t.SAP.Hash, t.Destination.Hash)
+		*hash = fmt.Sprintf("SAP %.10s…, destination %.10s…", t.SAP.Hash, t.Destination.Hash)
 	}
 	if t.Total() > 0 {
 		l.system = t.System

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"spile/core/duck"
+	"spile/core/runner"
 	"spile/gui/desk/desktest"
 	"spile/gui/runs"
 )
@@ -70,15 +71,15 @@ func TestVerifyListsThreeRowsAndRepairsThem(t *testing.T) {
 	f.Tap("Repair…")
 	f.Tap("Remove 1 row")
 	f.Expect("Repaired", "0 rows written", "1 removed")
-	f.Tap("Verify now")
-	f.Expect("Equal to SAP")
 	f.Tap("Run")
 	f.Expect("Delta")
 	panel.Show(runs.VerifyTab)
 	f.Expect("Out of date")
+	f.Tap("Verify now")
+	f.Expect("Equal to SAP")
 	panel.Show(runs.HistoryTab)
 	f.Settle()
-	f.Expect("Repaired")
+	f.Expect("Repaired", "Partly repaired")
 }
 
 func TestVerifyShowsItsProgressAndStops(t *testing.T) {
@@ -90,4 +91,17 @@ func TestVerifyShowsItsProgressAndStops(t *testing.T) {
 	if f.Button("Verify now").Disabled() {
 		t.Error("the Task cannot be verified again")
 	}
+}
+
+func TestHistoryListsARunThatHasNoEvidenceYet(t *testing.T) {
+	f, panel := loadCompanies(t, "demo_latency", "200ms")
+	panel.Show(runs.HistoryTab)
+	f.Settle()
+	panel.Run(runner.Options{})
+	panel.Show(runs.HistoryTab)
+	f.Until("the run in the history", func() bool { return f.Shows("Running") })
+	if !f.Button("Evidence").Disabled() {
+		t.Error("a run that goes on offers evidence")
+	}
+	f.Settle()
 }
