@@ -63,6 +63,7 @@ func newToolbar(d *desk.Desk, add func(model.Kind)) *toolbar {
 	for _, a := range projectKinds {
 		t.ofProject.Add(widgets.NewFlatButton(a.label, theme.ContentAddIcon(), func() { add(a.kind) }))
 	}
+	t.ofProject.Hide() // since both sets at once would widen the window beyond a small screen
 	t.system = widgets.NewSelect(nil, func(name string) { d.SetSystem(d.Route().Package, name) })
 	t.system.Hint, t.system.PlaceHolder = "The system that tables, fields and previews come from while you edit", "No system"
 	t.source = container.NewHBox(widgets.NewMuted("Metadata from"), widgets.Wide(130, t.system))
