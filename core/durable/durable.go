@@ -22,7 +22,7 @@ func Write(path string, fill func(io.Writer) error) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	temporary := filepath.Join(dir, "."+filepath.Base(path)+"."+rand.Text()[:8]+".tmp")
+	temporary := filepath.Join(dir, draftName(filepath.Base(path), rand.Text()[:8]))
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
@@ -31,12 +31,22 @@ func Write(path string, fill func(io.Writer) error) error {
 		err = f.Sync()
 	}
 	if err = errors.Join(err, f.Close()); err == nil {
-		err = patiently(func() error { return os.Rename(temporary, path) })
+		err = Rename(temporary, path)
 	}
 	if err != nil {
-		return errors.Join(err, os.Remove(temporary))
+		return errors.Join(err, Remove(temporary))
 	}
-	return SyncDir(dir)
+	return nil
+}
+
+func draftName(name, random string) string { return "." + name + "." + random + ".tmp" }
+
+// Rename replaces a file with another of its folder.
+func Rename(from, to string) error {
+	if err := patiently(func() error { return os.Rename(from, to) }); err != nil {
+		return err
+	}
+	return SyncDir(filepath.Dir(to))
 }
 
 // WriteFile replaces the file at path with content.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -21,6 +22,16 @@ func List(dir string) ([]string, error) {
 		}
 	}
 	return names, err
+}
+
+// Sweep removes what killed processes left of writing the files of a folder
+// whose names match a pattern. Nobody may be writing those now.
+func Sweep(dir, pattern string) error {
+	drafts, err := fs.Glob(os.DirFS(dir), draftName(pattern, "*"))
+	for _, name := range drafts {
+		err = errors.Join(err, Remove(filepath.Join(dir, name)))
+	}
+	return err
 }
 
 // Remove removes a file, which may be missing.

@@ -3,6 +3,7 @@ package runner
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -64,10 +65,17 @@ func (r *Runner) archiveInterrupted(task string) error {
 	return durable.Remove(r.access.Dir.Progress(task))
 }
 
+// sweep removes the files that a run was writing when it died. The caller holds the Task's lock.
+func (r *Runner) sweep(task string) error {
+	dir := r.access.Dir
+	return errors.Join(durable.Sweep(filepath.Split(dir.Progress(task))),
+		durable.Sweep(dir.States(task), "*.json"), durable.Sweep(dir.Runs(task), "*.json"))
+}
+
 // nextID completes the history, and returns an id that sorts after all in it,
 // even if the clock was set back. The caller holds the Task's lock.
 func (r *Runner) nextID(task string, began time.Time) (string, error) {
-	if err := r.archiveInterrupted(task); err != nil {
+	if err := errors.Join(r.sweep(task), r.archiveInterrupted(task)); err != nil {
 		return "", err
 	}
 	ids, err := record.IDs(r.access.Dir, task)

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/google/go-cmp/cmp"
 
 	"spile/core/connect"
@@ -246,6 +247,19 @@ func TestLeftoversAreCleared(t *testing.T) {
 	}
 	must(t, f.publish(f.group("1", "")))
 	f.wantFiles(".spile-work-live", "demo.duckdb", "mine")
+}
+
+func TestWorkFolderGoesOnceItsLockIsFree(t *testing.T) {
+	f := open(t, t.TempDir(), "0s")
+	must(t, os.MkdirAll(filepath.Join(f.folder, ".spile-work-other", "spill"), 0o777))
+	held := flock.New(filepath.Join(f.folder, ".spile-work-other.lock"))
+	must(t, held.Lock())
+	must(t, f.publish(f.group("1", "")))
+	f.wantFiles(".spile-work-other", ".spile-work-other.lock", "demo.duckdb")
+
+	must(t, held.Unlock())
+	must(t, f.publish(f.group("2", "1")))
+	f.wantFiles("demo.duckdb")
 }
 
 func TestScanLeavesTheFileFree(t *testing.T) {

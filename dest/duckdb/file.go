@@ -2,7 +2,6 @@ package duckdb
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,7 @@ import (
 	"spile/core/connect"
 	"spile/core/duck"
 	"spile/core/durable"
+	"spile/core/tempdir"
 )
 
 // alias is the name under which a file is attached. Its own name could be that
@@ -34,65 +34,38 @@ const (
 // blocks for each column in memory, and SAP's tables have hundreds of columns.
 const blockSize = 64 << 10
 
-// workPrefix begins the names of temporary folders.
-const workPrefix = ".spile-work-"
-
 // use runs work on the database at a location.
 func (d *destination) use(ctx context.Context, at connect.Location, mode access, work func(*session) error) error {
-	parent := d.folder
-	if mode == reading { // which takes out no rows, and may have no right to write in the folder
-		parent = os.TempDir()
-	}
-	return d.withEngine(at, mode, parent, func(db *duck.DB) error { return d.withFile(ctx, db, at, mode, work) })
+	return explainFull(d.withEngine(at, mode, func(db *duck.DB) error { return d.withFile(ctx, db, at, mode, work) }))
 }
 
 func (d *destination) path(at connect.Location) string {
 	return filepath.Join(d.folder, at.Database+".duckdb")
 }
 
-// withEngine runs work on a DuckDB of its own, whose temporary folder is below parent.
-func (d *destination) withEngine(at connect.Location, mode access, parent string, work func(*duck.DB) error) error {
+// withEngine runs work on a DuckDB of its own.
+func (d *destination) withEngine(at connect.Location, mode access, work func(*duck.DB) error) error {
 	if err := checkLocation(at); err != nil {
 		return err
 	}
 	if _, err := os.Stat(d.path(at)); errors.Is(err, fs.ErrNotExist) && mode != creating {
 		return fmt.Errorf("%s: %w", d.path(at), connect.ErrNoDatabase)
 	}
-	if mode != reading {
-		if err := prepareFolder(parent); err != nil {
-			return explainFull(err)
+	inFolder := func(dir string) error {
+		db, err := duck.Open(dir)
+		if err != nil {
+			return err
 		}
-	}
-	db, err := duck.Open(filepath.Join(parent, workPrefix+rand.Text()[:12]))
-	if err != nil {
-		return explainFull(err)
-	}
-	err = work(db)
-	if closing := db.Close(); closing != nil {
-		return errors.Join(err, closing)
-	}
-	return err
-}
-
-// prepareFolder makes the folder, and clears it of what killed processes left.
-// No publish takes a day, so an older temporary folder is not in use.
-func prepareFolder(folder string) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+		err = work(db)
+		if closing := db.Close(); closing != nil {
+			return errors.Join(err, closing)
+		}
 		return err
 	}
-	entries, err := os.ReadDir(folder)
-	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), workPrefix) {
-			continue
-		}
-		if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			// One that another user left cannot be removed, and must not stop every publish.
-			if removing := durable.RemoveAll(filepath.Join(folder, entry.Name())); !errors.Is(removing, fs.ErrPermission) {
-				err = errors.Join(err, removing)
-			}
-		}
+	if mode == reading { // which may have no right to write beside the database
+		return tempdir.Use(d.workDir, inFolder)
 	}
-	return err
+	return d.withWorkFolder(inFolder)
 }
 
 func explainFull(err error) error {
@@ -115,11 +88,11 @@ func (d *destination) withFile(ctx context.Context, db *duck.DB, at connect.Loca
 			return fmt.Errorf("%s: %w", path, connect.ErrNoDatabase)
 		}
 		if err = d.create(ctx, db, at, work); !errors.Is(err, fs.ErrExist) {
-			return explainFull(err)
+			return err
 		}
 		// Another process has made the file in the meantime.
 	}
-	return explainFull(d.attached(ctx, db, path, at.Schema, mode, work))
+	return d.attached(ctx, db, path, at.Schema, mode, work)
 }
 
 // create runs work on a new file, which gets the database's name only once it

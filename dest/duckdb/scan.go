@@ -8,7 +8,6 @@ import (
 	"spile/core/connect"
 	"spile/core/data"
 	"spile/core/duck"
-	"spile/core/tempdir"
 )
 
 // Scan implements [connect.Scanner]. The file is free again before each is first
@@ -17,18 +16,14 @@ func (d *destination) Scan(ctx context.Context, scan connect.Scan, each func(dat
 	if len(scan.Columns) == 0 || scan.Offset < 0 || scan.Limit < 0 {
 		return errors.New("a scan needs columns, and an offset and a limit that are not negative")
 	}
-	return tempdir.Use(d.workDir, func(dir string) error { return d.scanIn(ctx, dir, scan, each) })
-}
-
-func (d *destination) scanIn(ctx context.Context, dir string, scan connect.Scan, each func(data.Batch) error) error {
-	return d.withEngine(scan.At, reading, dir, func(db *duck.DB) error {
+	return d.withEngine(scan.At, reading, func(db *duck.DB) error {
 		var result *duck.Result
 		err := d.withFile(ctx, db, scan.At, reading, func(s *session) (err error) {
 			result, err = s.scan(ctx, scan)
 			return inTable(scan.Table, err)
 		})
 		if err != nil {
-			return err
+			return explainFull(err)
 		}
 		return result.Drain(ctx, duck.BatchSize(scan.Columns), each)
 	})

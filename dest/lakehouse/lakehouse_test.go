@@ -259,3 +259,9 @@ func TestRetireRemovesTheSchema(t *testing.T) {
 	must(t, err)
 	equal(t, "schemas", 0, len(left))
 }
+
+func TestLeftoversAreCleared(t *testing.T) {
+	f := inFolder(t)
+	f.Publish(connect.Merge, documents(1)...)
+	f.ClearsLeftovers(filepath.Join(f.dir(), "_spile-temp-rows"), filepath.Join(f.dir(), "_delta_log/_spile-temp-commit"))
+}

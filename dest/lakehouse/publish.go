@@ -44,6 +44,7 @@ func (d *Destination) Publish(ctx context.Context, group connect.Group) ([]conne
 
 func (s *session) publish(ctx context.Context, group connect.Group) ([]connect.Outcome, error) {
 	jobs := make([]*job, len(group.Tables))
+	var leftovers onelake.Leftovers
 	for i, w := range group.Tables {
 		t, err := s.open(ctx, w.Table)
 		if jobs[i] = (&job{table: t, write: w, run: group.Mark}); err == nil {
@@ -52,6 +53,7 @@ func (s *session) publish(ctx context.Context, group connect.Group) ([]connect.O
 		if err != nil {
 			return nil, inTable(w.Table, err)
 		}
+		leftovers = append(leftovers, onelake.FindLeftovers(s.store, t.log.Dir, t.log.Dir+"/"+delta.LogDir)...)
 	}
 	// Upkeep comes first: after the commit, its failure could not be told from that of the publish.
 	for _, step := range []func(*job, context.Context) error{(*job).keepUp, (*job).prepare, (*job).send, (*job).finish} {
@@ -68,7 +70,7 @@ func (s *session) publish(ctx context.Context, group connect.Group) ([]connect.O
 	for i, j := range jobs {
 		outcomes[i] = j.outcome
 	}
-	return outcomes, nil
+	return outcomes, leftovers.Remove()
 }
 
 func (j *job) admit() (err error) {

@@ -245,3 +245,9 @@ func TestOverwriteWaitsUntilFabricHasDroppedTheTable(t *testing.T) {
 	}
 	f.Holds(replicator{onelake.Folder(server.Dir), landingZone}, row{"new", ""})
 }
+
+func TestLeftoversAreCleared(t *testing.T) {
+	f := project(t, t.TempDir())
+	f.Publish(connect.Merge, row{"1", ""})
+	f.ClearsLeftovers(f.path("_spile-temp-draft"), f.path("../_spile-temp-trash-old/file"))
+}

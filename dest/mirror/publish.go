@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 
 	"spile/core/connect"
@@ -48,6 +49,7 @@ func (d *destination) Publish(ctx context.Context, group connect.Group) ([]conne
 
 func (s *schema) publish(ctx context.Context, area *staging.Area, group connect.Group) ([]connect.Outcome, error) {
 	jobs := make([]*job, len(group.Tables))
+	var leftovers onelake.Leftovers
 	for i, w := range group.Tables {
 		t, err := s.open(ctx, w.Table)
 		if jobs[i] = (&job{table: t, area: area, write: w, run: group.Mark}); err == nil {
@@ -56,6 +58,7 @@ func (s *schema) publish(ctx context.Context, area *staging.Area, group connect.
 		if err != nil {
 			return nil, inTable(w.Table, err)
 		}
+		leftovers = append(leftovers, onelake.FindLeftovers(s.store, t.dir, path.Dir(t.dir))...)
 	}
 	for _, step := range []func(*job, context.Context) error{(*job).prepare, (*job).stage, (*job).commit} {
 		for _, j := range jobs {
@@ -74,7 +77,7 @@ func (s *schema) publish(ctx context.Context, area *staging.Area, group connect.
 			return nil, inTable(j.write.Table, fmt.Errorf("%w: %w", connect.ErrUnavailable, err))
 		}
 	}
-	return outcomes, nil
+	return outcomes, leftovers.Remove()
 }
 
 // admit first finishes a publish that was cut short after its receipt.

@@ -1,6 +1,7 @@
 package onelake
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -48,7 +49,7 @@ func (f Folder) Probe(ctx context.Context, dir string) error {
 		dir = filepath.Dir(dir)
 	}
 	probe := tempName(dir)
-	if err := f.do(ctx, func() error { return create(probe, strings.NewReader("")) }); err != nil {
+	if err := f.do(ctx, func() error { return create(probe, strings.NewReader(""), rename) }); err != nil {
 		return fmt.Errorf("the folder %s cannot be written to: %w", f, err)
 	}
 	return os.Remove(probe)
@@ -92,10 +93,11 @@ func (f Folder) Read(ctx context.Context, path string, out io.Writer) error {
 
 // Create implements [Store].
 func (f Folder) Create(ctx context.Context, path string, content io.Reader) error {
-	return f.do(ctx, func() error { return create(f.Local(path), content) })
+	return f.do(ctx, func() error { return create(f.Local(path), content, rename) })
 }
 
-func create(path string, content io.Reader) error {
+// create writes a draft, to which move gives its name.
+func create(path string, content io.Reader, move func(from, to string) error) error {
 	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		// Not %w: a file in the way of the folder does not mean that path exists.
@@ -109,7 +111,10 @@ func create(path string, content io.Reader) error {
 		err = draft.Sync()
 	}
 	if err = errors.Join(err, draft.Close()); err == nil {
-		err = rename(draft.Name(), path)
+		err = move(draft.Name(), path)
+	}
+	if errors.Is(err, fs.ErrNotExist) { // not %w, since this may pass
+		return fmt.Errorf("another writer has cleared away the draft of %s", path)
 	}
 	if err != nil {
 		return errors.Join(err, unlessMissing(os.Remove(draft.Name())))
@@ -126,7 +131,7 @@ func rename(from, to string) error {
 
 // Replace implements [Store].
 func (f Folder) Replace(ctx context.Context, path string, content []byte) error {
-	return f.do(ctx, func() error { return durable.WriteFile(f.Local(path), content) })
+	return f.do(ctx, func() error { return create(f.Local(path), bytes.NewReader(content), durable.Rename) })
 }
 
 // Rename implements [Store].

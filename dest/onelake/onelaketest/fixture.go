@@ -15,6 +15,7 @@ import (
 
 	"spile/core/connect"
 	"spile/core/data"
+	"spile/core/durable"
 	"spile/core/spool"
 	"spile/dest/onelake"
 )
@@ -142,6 +143,19 @@ func (t *Table) Holds(from connect.Scanner, want ...[]data.Value) {
 	t.T.Helper()
 	if got := t.Read(from, 0, 0); fmt.Sprintf("%q", got) != fmt.Sprintf("%q", want) {
 		t.T.Fatalf("the table holds %d rows %.500s, want %d rows %.500s", len(got), fmt.Sprintf("%q", got), len(want), fmt.Sprintf("%q", want))
+	}
+}
+
+// ClearsLeftovers makes local files, and expects a publish to remove them.
+func (t *Table) ClearsLeftovers(paths ...string) {
+	for _, path := range paths {
+		Must(t.T, durable.WriteFile(path, nil))
+	}
+	t.Publish(connect.Merge)
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			t.T.Errorf("%s is still there", path)
+		}
 	}
 }
 
