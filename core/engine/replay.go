@@ -63,7 +63,7 @@ func (g *groupRun) once(place journal.Place, read func() (connect.Page, error)) 
 // queryID is the same only for the same query of the same table.
 func (t tableRun) queryID(query connect.Query) string {
 	hash, dependencies := sha256.New(), query.Dependencies
-	query.Dependencies = nil
+	query.Dependencies, query.Table.Columns = nil, query.Table.Columns.Keys() // the others that matter are in query.Columns
 	fmt.Fprintf(hash, "%d %#v", t.index, query)
 	for _, d := range dependencies {
 		fmt.Fprintf(hash, "%q %#v %d", d.Type, d.Columns, len(d.Tuples))
