@@ -80,7 +80,7 @@ func TestTheEvidenceOfARepairSaysWhatIsLeft(t *testing.T) {
 	run := s.repaired(s.verified("ZITEMS differs: surplus 3, ZITEMS differs: different 1: surplus 3"), 0)
 	e := s.evidence(run, evidence.Discrepancy, "SAP: table ZITEMS still differs from SAP in 1 row", "TWO: table ZITEMS still")
 	s.contains(e.Summary, "wrote 1 row and removed 0", "still differs from SAP in 2 rows")
-	s.contains(s.page(run), "What the verification found", "ERDAT BETWEEN")
+	s.contains(s.page(run), "What the verification found", "SAP · ZITEMS", "ERDAT BETWEEN")
 
 	run = s.repaired(s.verified("ZITEMS differs: surplus 3, ZITEMS differs: surplus 3"), 2)
 	s.contains(s.evidence(run, evidence.Complete).Summary, "removed 2", "not compared again")

@@ -124,7 +124,7 @@ func scopeOf(run record.Run, published map[[2]string]Table) (scope string) {
 		}
 	}
 	if mixed > 0 {
-		scope = " For " + counted(mixed, "table") + " this covers only the rows of this run: Verify shows whether the others still equal SAP."
+		scope = " For " + counted(mixed, "table") + " this covers only the rows of this run: Verify shows whether those of earlier runs still equal SAP."
 	}
 	if run.OnlyFailed {
 		scope += " It was a second try, and is no evidence for the tables that it left out."

@@ -59,7 +59,7 @@ type page struct{ Evidence }
 
 // Label names a table or real-time object, with its system if there are several.
 func (p page) Label(system, name string) string {
-	if len(p.Systems) > 1 {
+	if len(p.Systems) > 1 || slices.ContainsFunc(p.Findings, func(f record.Finding) bool { return f.System != system }) {
 		return system + " · " + name
 	}
 	return name
