@@ -69,10 +69,10 @@ depends_on = [{ repository = "Documents", type = "optimized", variant = "delta" 
 	}
 	delta := p.run()
 	pending, err := strconv.Atoi(delta.record.Systems[0].Groups[0].RealTime[0].Pending)
-	if must(b, err); pending < scaled(b, 5000)*9/10 || delta.sent > full.sent/10 {
-		b.Fatalf("%d numbers are pending, and the delta read %d rows", pending, delta.sent)
+	if must(b, err); pending < scaled(b, 5000)*9/10 || delta.sap.RowsSent > full.rows/10 {
+		b.Fatalf("%d numbers are pending, and the delta read %d rows", pending, delta.sap.RowsSent)
 	}
-	fmt.Printf("  %d new documents into %d rows, with %d numbers pending\n", added, full.rows, pending)
+	fmt.Printf("  %d new documents into %d rows, with %d numbers pending, in %d calls\n", added, full.rows, pending, delta.sap.Calls)
 	reportTimes("delta: Initial load / delta", full.wall, delta.wall, atLeast(30))
 	reportTimes("delta: load without number ranges / delta", plain.wall, delta.wall, atLeast(30))
 }
@@ -91,7 +91,7 @@ func BenchmarkRowsSent(b *testing.B) {
 	}{{"with", 3, 1.02}, {"without", 1, 1.5}} {
 		s := startItems(b, million, systemOrder{Generation: c.generation})
 		r := s.load(slots, s.table("BSEG", itemFields...)) // which are one column group
-		report("rows sent / delivered, "+c.name+" GET_SORTED", float64(r.sent)/float64(r.rows), fmt.Sprintf("= %d / %d", r.sent, r.rows), atMost(c.limit))
+		report("rows sent / delivered, "+c.name+" GET_SORTED", float64(r.sap.RowsSent)/float64(r.rows), fmt.Sprintf("= %d / %d", r.sap.RowsSent, r.rows), atMost(c.limit))
 	}
 }
 

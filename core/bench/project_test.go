@@ -64,8 +64,9 @@ type result struct {
 	record record.Run
 	// spooled is the time from the start of the process until the last table was spooled.
 	spooled time.Duration
-	// rows counts those in the result tables, and sent those in the system's replies.
-	rows, sent int
+	// rows counts those in the result tables.
+	rows int
+	sap  demo.Stats
 }
 
 // run runs the program that `make cli` built, or the one that SPILE_BENCH_PROGRAM names.
@@ -81,7 +82,7 @@ func (p project) run() (r result) {
 	var out []byte
 	r.cost, out = measure(p.b, cmd)
 	must(p.b, json.Unmarshal(out, &r.record))
-	r.sent = ask[demo.Stats](p.system, "Stats", true).RowsSent
+	r.sap = ask[demo.Stats](p.system, "Stats", true)
 	for _, group := range r.record.Groups() {
 		for _, t := range group.Tables {
 			r.spooled = max(r.spooled, t.Ended.Sub(began))
