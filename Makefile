@@ -2,7 +2,7 @@ PREFIX ?= /usr/local
 LINTER_VERSION := v2.12.2
 LINTER ?= .cache/lint-$(LINTER_VERSION)/golangci-lint
 
-.PHONY: build cli install dist demo test test-race test-window test-peers test-linux test-windows bench fuzz screenshots lint
+.PHONY: build cli install dist demo test test-race test-crashes test-window test-peers test-linux test-windows bench fuzz screenshots lint
 
 # The tag tells Fyne that every call comes from its own goroutine; test-window checks that.
 build:
@@ -37,6 +37,10 @@ test-race:
 	go test -tags console -race ./gui/...
 	go test -tags console -race -short -run 'Simulation|Slots|Cancelled|DeltaLoad' ./core/engine
 
+test-crashes:
+	@bash .ci/need compiler
+	SPILE_CRASHES=1000 go test -tags console -timeout 3h -v -run '^TestCrashes$$' ./core/cli
+
 test-window:
 	@bash .ci/need compiler opengl screen
 	go build -o .cache/window/spile .
@@ -56,7 +60,7 @@ test-windows:
 	bash .ci/on-screen .ci/test-windows "$$(bash .ci/dist windows)"
 
 bench: cli
-	go test -tags console -p 1 -run '^$$' -bench . ./...
+	go test -tags console -p 1 -timeout 3h -run '^$$' -bench . ./...
 
 fuzz:
 	@bash .ci/need compiler
