@@ -184,7 +184,8 @@ func (s *site) startSAP(seed uint64) {
 
 // openDestination returns its settings for spile.toml.
 func (s *site) openDestination() []byte {
-	values, err := connect.Values{"folder": s.path("there")}, error(nil)
+	var err error
+	values := connect.Values{"folder": s.path("there")}
 	if start := standIns[s.kind]; start != nil {
 		s.server, err = start(s.TempDir())
 		s.must(err)

@@ -100,7 +100,8 @@ func Open(path string) (j *Journal, err error) {
 	}
 	var order []Place
 	for err == nil {
-		e, size := entry{offset: j.size}, int64(0)
+		var size int64
+		e := entry{offset: j.size}
 		if _, size, err = readFrame(io.NewSectionReader(file, j.size, info.Size()-j.size), &e.head); err == nil {
 			j.kept[e.Place], j.Last, j.size, order = e, e.At, j.size+size, append(order, e.Place)
 		}

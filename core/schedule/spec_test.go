@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	. "spile/core/schedule" //nolint:revive,staticcheck // the tables read better
+	. "spile/core/schedule" //nolint:revive // the tables read better
 )
 
 func ruleOf(t testing.TB, spec Spec) Rule {

@@ -40,7 +40,7 @@ func parseZone(text string, local *time.Location) (*time.Location, error) {
 	for _, zone := range zones {
 		if len(name) >= len(zone)-2 && len(name) <= len(zone)+2 && len(zone) > 9 &&
 			levenshtein.ComputeDistance(strings.ToLower(zone), strings.ToLower(name)) <= 2 {
-			return nil, fmt.Errorf("there is no time zone %q: did you mean %q?", text, zone) //nolint:revive,staticcheck // a question
+			return nil, fmt.Errorf("there is no time zone %q: did you mean %q?", text, zone)
 		}
 	}
 	return nil, fmt.Errorf("there is no time zone %q: name one such as Europe/Berlin or UTC", text)

@@ -117,22 +117,22 @@ func (o *office) Set(string, string) error { return os.ErrPermission }
 func (o *office) now() time.Time           { return time.Unix(0, o.clock.Load()).UTC() }
 func (o *office) mend()                    { o.fault.Store(fault(func(demo.Call) demo.Fault { return demo.NoFault })) }
 
-// spoil has the reads of a table meet what meet returns.
-func (o *office) spoil(table string, meet func() demo.Fault) {
+// spoil has the reads of TCURX meet what meet returns.
+func (o *office) spoil(meet func() demo.Fault) {
 	o.fault.Store(fault(func(call demo.Call) demo.Fault {
-		if call.Table == table && call.RowCount > 0 {
+		if call.Table == "TCURX" && call.RowCount > 0 {
 			return meet()
 		}
 		return demo.NoFault
 	}))
 }
 
-// hang holds the reads of a table until release. reached waits for the first.
-func (o *office) hang(table string) (reached, release func()) {
+// hang holds the reads of TCURX until release. reached waits for the first.
+func (o *office) hang() (reached, release func()) {
 	arrived, released := make(chan struct{}), make(chan struct{})
 	arrive, release := sync.OnceFunc(func() { close(arrived) }), sync.OnceFunc(func() { close(released) })
 	o.Cleanup(release)
-	o.spoil(table, func() demo.Fault {
+	o.spoil(func() demo.Fault {
 		arrive()
 		<-released
 		return demo.NoFault
@@ -238,18 +238,18 @@ func (o *office) status() scheduler.Status {
 	return status
 }
 
-// expectAppended checks how many times a Task has appended the company codes.
-func (o *office) expectAppended(task string, times int64) {
+// expectAppended checks how many times the Task t has appended the company codes.
+func (o *office) expectAppended(times int64) {
 	o.Helper()
 	var once int64
-	for _, run := range o.runs(task) {
+	for _, run := range o.runs("t") {
 		for _, g := range run.Groups() {
 			if g.Tables[0].Name == "T001" {
 				once = max(once, g.Tables[0].Read)
 			}
 		}
 	}
-	if got := o.rowsOf(task); once == 0 || got != times*once {
+	if got := o.rowsOf("t"); once == 0 || got != times*once {
 		o.Fatalf("T001 has %d rows, want %d times %d", got, times, once)
 	}
 }

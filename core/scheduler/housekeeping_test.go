@@ -47,7 +47,7 @@ func TestResultsAndRecordsExpire(t *testing.T) {
 	same(t, "databases", o.databases(), 3)
 
 	// Long after the last good run, its result is still there.
-	o.spoil("TCURX", func() demo.Fault { return demo.Dump })
+	o.spoil(func() demo.Fault { return demo.Dump })
 	o.pass(day)
 	o.task("t", settings)
 	o.pass(100 * day)
@@ -74,7 +74,7 @@ func TestSchemasExpireAndTheirRecordsSaySo(t *testing.T) {
 
 func TestARetryFillsOneNewDatabase(t *testing.T) {
 	o := scheduled(t, "data_strategy = 'new-database'\n")
-	o.spoil("TCURX", func() demo.Fault { return demo.Unavailable })
+	o.spoil(func() demo.Fault { return demo.Unavailable })
 	o.pass(time.Second)
 	o.mend()
 	o.pass(time.Minute)

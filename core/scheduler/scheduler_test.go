@@ -55,7 +55,7 @@ func TestSleepRestartAndPauseCostNoRunAndDoubleNone(t *testing.T) {
 	o.expectRuns("t", "done done")
 	o.must(o.scheduler.Pause(false))
 	o.pass(0)
-	o.expectAppended("t", 3)
+	o.expectAppended(3)
 	o.expectNews()
 }
 
@@ -97,7 +97,7 @@ func TestOneSchedulerForAProject(t *testing.T) {
 
 func TestADueRunWaitsForOneByHand(t *testing.T) {
 	o := scheduled(t, "")
-	reached, release := o.hang("TCURX")
+	reached, release := o.hang()
 	ended := make(chan error)
 	go func() {
 		_, err := o.runner.Run(t.Context(), "t", runner.Options{})
@@ -110,7 +110,7 @@ func TestADueRunWaitsForOneByHand(t *testing.T) {
 	o.must(<-ended)
 	o.pass(time.Second)
 	o.expectRuns("t", "done done")
-	o.expectAppended("t", 2)
+	o.expectAppended(2)
 }
 
 func TestSlotsHoldAcrossTasks(t *testing.T) {
@@ -131,7 +131,7 @@ func TestSlotsHoldAcrossTasks(t *testing.T) {
 
 func TestOnlyTheFailedGroupIsRetried(t *testing.T) {
 	o := scheduled(t, "")
-	o.spoil("TCURX", func() demo.Fault { return demo.Unavailable })
+	o.spoil(func() demo.Fault { return demo.Unavailable })
 	o.pass(time.Second)
 	o.pass(59 * time.Second)
 	o.expectRuns("t", "partial")
@@ -147,7 +147,7 @@ func TestOnlyTheFailedGroupIsRetried(t *testing.T) {
 	o.pass(8 * time.Minute)
 	o.pass(time.Hour)
 	o.expectRuns("t", "partial failed* failed* failed* done*")
-	o.expectAppended("t", 1)
+	o.expectAppended(1)
 
 	same(t, "unseen runs", len(o.status().Failures[0].Runs), 2)
 	o.must(scheduler.NewBoard(o.access).Seen("T"))
@@ -202,13 +202,13 @@ func TestKeptRowsAreNotReadAgainByTheRetry(t *testing.T) {
 	o.away.Store(false)
 	o.pass(2 * time.Minute)
 	o.expectRuns("t", "done failed failed* done*")
-	o.expectAppended("t", 2)
+	o.expectAppended(2)
 	o.expectNews()
 }
 
 func TestARunThatQuittingStoppedGoesOn(t *testing.T) {
 	o := scheduled(t, "")
-	reached, release := o.hang("TCURX")
+	reached, release := o.hang()
 	ctx, quit := context.WithCancel(t.Context())
 	go func() {
 		reached()
@@ -220,10 +220,10 @@ func TestARunThatQuittingStoppedGoesOn(t *testing.T) {
 	o.restart()
 	o.pass(time.Hour)
 	o.expectRuns("t", "cancelled done*")
-	o.expectAppended("t", 1)
+	o.expectAppended(1)
 
 	// One that a person stops does not.
-	reached, _ = o.hang("TCURX")
+	reached, _ = o.hang()
 	go func() {
 		reached()
 		if err := o.runner.Stop("t"); err != nil {
@@ -241,7 +241,7 @@ func TestACrashDoesNotRepeatWhatWasPublished(t *testing.T) {
 	for name, want := range map[string]string{"before the record": "interrupted done*", "after the record": "done"} {
 		t.Run(name, func(t *testing.T) {
 			o := scheduled(t, "")
-			reached, release := o.hang("TCURX")
+			reached, release := o.hang()
 			o.forward(time.Second)
 			o.scheduler.Step(t.Context())
 			reached()
@@ -337,7 +337,7 @@ func TestABrokenFileStopsOnlyItsOwnTask(t *testing.T) {
 	o.task("t", nightly)
 	o.pass(time.Second)
 	o.expectRuns("t", "failed done")
-	o.expectAppended("t", 1)
+	o.expectAppended(1)
 }
 
 func TestATaskThatIsBrokenFromTheStartMakesUpItsRun(t *testing.T) {

@@ -56,14 +56,14 @@ func (e *Encoder) Write(batch data.Batch) error {
 	if err := e.checkShape(batch); err != nil {
 		return err
 	}
-	for from, to := 0, 0; from < batch.Len(); from = to {
-		to = min(from+stepRows, from+groupRows-e.rows, batch.Len())
+	for from := 0; from < batch.Len(); {
+		to := min(from+stepRows, from+groupRows-e.rows, batch.Len())
 		for c := range e.schema {
 			if err := e.writeColumn(batch, c, from, to); err != nil {
 				return err
 			}
 		}
-		e.rows += to - from
+		e.rows, from = e.rows+to-from, to
 		if e.rows >= groupRows || e.rows*len(e.schema) >= groupCells || e.payload >= groupBytes {
 			if err := e.file.Flush(); err != nil {
 				return err

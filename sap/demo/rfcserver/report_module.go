@@ -31,7 +31,7 @@ var spileModule = module{
 
 func (s *Server) spileReport(in request, out *reply) error {
 	out.values("VERSION", strconv.Itoa(s.config.Reports.ModuleVersion))
-	if version, _ := in.integer("CALLER_VERSION"); version != s.config.Reports.ModuleVersion {
+	if version := in.integer("CALLER_VERSION"); version != s.config.Reports.ModuleVersion {
 		return nil
 	}
 	p, ok := programs.Find(in.text("REPORT"))

@@ -79,10 +79,10 @@ func (r request) has(name string) bool {
 
 func (r request) flag(name string) bool { return r.text(name) != "" }
 
-// integer returns an INT4 parameter, and whether it is one. One that is left out is zero.
-func (r request) integer(name string) (int, bool) {
-	n, err := strconv.ParseInt(cmp.Or(strings.TrimSpace(r.text(name)), "0"), 10, 32)
-	return int(n), err == nil
+// integer returns an INT4 parameter, or zero if it is left out.
+func (r request) integer(name string) int {
+	n, _ := strconv.Atoi(strings.TrimSpace(r.text(name))) // a call with a malformed one is refused for its types
+	return n
 }
 
 // column returns one field of each row of a table parameter.
@@ -107,7 +107,7 @@ func (r request) call() icf.Call {
 		Module: r.module, Table: cmp.Or(r.text("QUERY_TABLE"), r.text("TABNAME")), Where: strings.TrimSpace(where.String()),
 		Fields: r.column("FIELDS", "FIELDNAME"), Sorted: r.flag("GET_SORTED"),
 	}
-	c.RowCount, _ = r.integer("ROWCOUNT")
-	c.RowSkips, _ = r.integer("ROWSKIPS")
+	c.RowCount = r.integer("ROWCOUNT")
+	c.RowSkips = r.integer("ROWSKIPS")
 	return c
 }

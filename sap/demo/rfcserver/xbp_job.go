@@ -165,7 +165,7 @@ func (s *Server) print(j *job, output programs.Output) error {
 }
 
 func (*Server) readSpool(j *job, in request, out *reply) error {
-	switch number, _ := in.integer("STEP_NUMBER"); {
+	switch number := in.integer("STEP_NUMBER"); {
 	case number != 1 || j.step == nil:
 		return refusal{"220", "The job has no such step"}
 	case j.status() != "F" || len(j.list) == 0:
