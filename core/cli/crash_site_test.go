@@ -39,7 +39,7 @@ type crashPackage struct {
 
 var crashPackages = []crashPackage{{
 	connection: "rfc",
-	sources:    map[string]string{"ZLOG": "ZLOG", "ZITEMS": "ZITEMS", "BKPF": "BKPF", "Copy": "ZITEMS"},
+	sources:    map[string]string{"ZLOG": "ZLOG", "ZITEMS": "ZITEMS", "BKPF": "BKPF", "Copy": "ZCOPY"},
 	together:   []string{"ZLOG", "ZITEMS"},
 	text: `
 [repositories.Touched]
@@ -67,7 +67,7 @@ filters = [{ filter = "Company", field = "BUKRS" }]
 depends_on = [{ repository = "Documents", variant = "delta" }]
 
 [tables.Copy]
-source = "ZITEMS"
+source = "ZCOPY"
 strategy = "overwrite"`,
 }, {
 	connection: "odata",
@@ -85,7 +85,9 @@ load = "delta"`,
 }}
 
 // compared holds the fields by which the rows of each source are compared.
-var compared = map[string][]string{"ZLOG": {"ID", "TEXT"}, "ZITEMS": {"ID", "TEXT"}, "BKPF": {"BUKRS", "BELNR", "GJAHR", "BLART"}}
+var compared = map[string][]string{
+	"ZLOG": {"ID", "TEXT"}, "ZITEMS": {"ID", "TEXT"}, "ZCOPY": {"ID", "TEXT"}, "BKPF": {"BUKRS", "BELNR", "GJAHR", "BLART"},
+}
 
 // itemsOn returns ZITEMS and ZLOG on a day. Each day a third of the items
 // change, of which one in four is deleted, and ZLOG lists just those.
@@ -169,12 +171,14 @@ func (s *site) startSAP(seed uint64) {
 		{Name: "MANDT", Type: "CLNT", Key: true}, {Name: "ID", Type: "CHAR", Length: 2, Key: true},
 		{Name: "TEXT", Type: "CHAR", Length: 12, Lowercase: true},
 	}
+	items := func() []world.Row { rows, _ := itemsOn(int(s.day.Load())); return rows }
 	var err error
 	s.sap, err = demo.Start(demo.Options{
 		Seed: seed, Size: 8, PerDay: 6, Start: crashStart, Now: s.today, OData: demo.ODataOptions{PageSize: 4},
 		Fault: func(call demo.Call) demo.Fault { return s.child.Load().called(call) },
 		Tables: []world.Table{
-			{Name: "ZITEMS", Fields: fields, Rows: func() []world.Row { items, _ := itemsOn(int(s.day.Load())); return items }},
+			{Name: "ZITEMS", Fields: fields, Rows: items},
+			{Name: "ZCOPY", Fields: fields, Rows: items}, // so that no two tables send the same call
 			{Name: "ZLOG", Fields: fields, Rows: func() []world.Row { _, log := itemsOn(int(s.day.Load())); return log }},
 		},
 	})

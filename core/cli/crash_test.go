@@ -302,8 +302,14 @@ var lasting = regexp.MustCompile(`^(` + strings.Join([]string{
 	`there/SAP\.schema/\w+/(\d+\.parquet|_metadata\.json|_spile-\d+\.json)`,
 }, "|") + `)$`)
 
+// driverFolder is what Snowflake's driver makes for an upload, and leaves if it is killed.
+var driverFolder = regexp.MustCompile(`^tmp/\d+$`)
+
 func (s *story) checkTidy() {
 	s.must(fs.WalkDir(os.DirFS(s.dir), ".", func(path string, _ fs.DirEntry, err error) error {
+		if s.kind == "snowflake" && driverFolder.MatchString(path) {
+			return fs.SkipDir
+		}
 		if inside, _ := os.ReadDir(s.path(path)); len(inside) == 0 && !lasting.MatchString(path) {
 			s.Errorf("%s is left over", path)
 		}
