@@ -53,7 +53,16 @@ func (l *impossibleLog) close() error {
 }
 
 func (l *impossibleLog) report(t tableRun) error {
-	if l.count == 0 || t.verifying != nil { // which has no record to list them in
+	if l.count == 0 {
+		return nil
+	}
+	first := l.first[0]
+	place := first.Field
+	if first.Key != "" {
+		place += " of the row with " + first.Key
+	}
+	if t.verifying != nil { // which has no record to list them in
+		t.warn("%s: impossible dates or times were read as NULL, such as %q in %s; %d in all", t.plan.Ref(), first.Raw, place, l.count)
 		return nil
 	}
 	path, err := filepath.Rel(string(t.Access.Dir), l.path)
@@ -61,11 +70,6 @@ func (l *impossibleLog) report(t tableRun) error {
 	t.update(func() {
 		t.record.Impossible, t.record.ImpossibleCount, t.record.ImpossibleFile = l.first, l.count, path
 	})
-	first := l.first[0]
-	place := first.Field
-	if first.Key != "" {
-		place += " of the row with " + first.Key
-	}
 	t.warn("%s: impossible dates or times became NULL, such as %q in %s; %s lists all %d", t.plan.Ref(), first.Raw, place, path, l.count)
 	return err
 }

@@ -19,9 +19,7 @@ import (
 type mend struct {
 	dir    string
 	system string
-	// identity is who read SAP for the verification.
-	identity connect.Identity
-	at       connect.Location
+	at     connect.Location
 	// tables has all of the group's result tables, since they must carry one run id.
 	tables []mendedTable
 }
@@ -107,6 +105,10 @@ func PlanRepair(ctx context.Context, job Job, v *Verification, remove int64) (re
 	if repair.run.destination, err = job.destination(); err != nil {
 		return nil, err
 	}
+	for _, system := range v.systems {
+		system.Groups = []*record.Group{}
+		repair.systems = append(repair.systems, &system)
+	}
 	for _, m := range v.mends {
 		p := m.publication(job, remove > 0)
 		if !slices.ContainsFunc(p.Group.Tables, func(w connect.Write) bool { return w.Mode != connect.Layout }) {
@@ -115,11 +117,9 @@ func PlanRepair(ctx context.Context, job Job, v *Verification, remove int64) (re
 		if err := m.checkCurrent(ctx, repair.run.destination); err != nil {
 			return nil, err
 		}
-		if n := len(repair.systems); n == 0 || repair.systems[n-1].Name != m.system {
-			repair.systems = append(repair.systems, &record.System{Name: m.system, Identity: m.identity, At: m.at})
-		}
-		system := repair.systems[len(repair.systems)-1]
-		system.Groups, repair.publications = append(system.Groups, p.Record), append(repair.publications, p)
+		system := repair.systems[slices.IndexFunc(repair.systems, func(s *record.System) bool { return s.Name == m.system })]
+		system.At, system.Groups = m.at, append(system.Groups, p.Record)
+		repair.publications = append(repair.publications, p)
 	}
 	return repair, nil
 }

@@ -13,6 +13,7 @@ import (
 	"spile/core/record"
 	"spile/core/runner"
 	"spile/sap/demo"
+	"spile/sap/demo/world"
 )
 
 // refusesRepair checks why the only table of a verification cannot be repaired.
@@ -81,6 +82,9 @@ func TestTheEvidenceOfARepairSaysWhatIsLeft(t *testing.T) {
 	e := s.evidence(run, evidence.Discrepancy, "SAP: table ZITEMS still differs from SAP in 1 row", "TWO: table ZITEMS still")
 	s.contains(e.Summary, "wrote 1 row and removed 0", "still differs from SAP in 2 rows")
 	s.contains(s.page(run), "What the verification found", "SAP · ZITEMS", "ERDAT BETWEEN")
+	if len(e.Systems) != 2 || e.Systems[0].Client != "100" || e.Systems[0].Schema != "SAP" {
+		t.Errorf("it has findings of two systems, and names %+v", e.Systems)
+	}
 
 	run = s.repaired(s.verified("ZITEMS differs: surplus 3, ZITEMS differs: surplus 3"), 2)
 	s.contains(s.evidence(run, evidence.Complete).Summary, "removed 2", "not compared again")
@@ -90,6 +94,18 @@ func TestTheEvidenceOfARepairSaysWhatIsLeft(t *testing.T) {
 	items.set("1,20251231,a", "2,20251231,x")
 	run = s.repaired(s.verified("ZITEMS differs: different 2, ZITEMS unverified"), 0)
 	s.evidence(run, evidence.WithRemarks, "TWO: table ZITEMS was not verified")
+}
+
+func TestARepairWarnsOfWhatTheVerificationCouldNotReadExactly(t *testing.T) {
+	t.Parallel()
+	items := newFixture("ZITEMS", key(char("ID", 4)), world.Field{Name: "ERDAT", Type: "DATS", Length: 8}).set("1,20251231")
+	s := newSite(t, demo.Options{Tables: tablesOf(items)})
+	s.pkg("[tables.ZITEMS]")
+	s.run()
+	items.set("1,20251231", "2,20260231")
+	found := s.verified("ZITEMS differs: missing 2")
+	s.contains(strings.Join(found.Warnings, ""), "read as NULL", "20260231", "ID=2")
+	s.contains(strings.Join(s.evidence(s.repaired(found, 0), evidence.WithRemarks).Warnings, ""), "read as NULL", "20260231", "ID=2")
 }
 
 func TestARepairFailsIfTheCountIsNotAsForeseen(t *testing.T) {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,8 @@ import (
 type Verification struct {
 	verify.Report
 	mends []*mend
+	// systems says who read each system that was reached, and with which warnings.
+	systems []record.System
 	// files is those of the Package and the Task that SAP was read with.
 	files []record.File
 }
@@ -170,6 +173,7 @@ func (v *verifier) compareSystem(ctx context.Context, s reread) error {
 		}
 		return nil
 	}
+	v.result.systems = append(v.result.systems, v.recordOf(s))
 	for i, g := range s.planned.Groups {
 		var read *publication
 		if found := slices.IndexFunc(s.groups, func(p *publication) bool { return p.Record == s.record.Groups[i] }); found >= 0 {
@@ -182,9 +186,21 @@ func (v *verifier) compareSystem(ctx context.Context, s reread) error {
 	return nil
 }
 
+// recordOf returns what a repair is to say of a system, whichever of its groups it mends.
+func (v *verifier) recordOf(s reread) record.System {
+	rec := record.System{Name: s.record.Name, Identity: s.planned.Identity, Warnings: slices.Clone(s.record.Warnings)}
+	for _, name := range v.Package.ResultTables() {
+		rec.At = cmp.Or(rec.At, v.resultsAt(s.planned, name))
+	}
+	for _, g := range s.record.Groups {
+		rec.Warnings = append(rec.Warnings, g.Warnings...)
+	}
+	return rec
+}
+
 // compareGroup gets no rows for a group that could not be read.
 func (v *verifier) compareGroup(ctx context.Context, s *System, g *plan.Group, rec *record.Group, read *publication) error {
-	m := &mend{dir: v.spoolDir(fmt.Sprint(verifiedMark, len(v.result.Tables))), system: s.Name, identity: s.Identity}
+	m := &mend{dir: v.spoolDir(fmt.Sprint(verifiedMark, len(v.result.Tables))), system: s.Name}
 	for i, t := range g.Tables {
 		if t.Model.Virtual {
 			continue
