@@ -22,7 +22,7 @@ import (
 
 const (
 	journalName = "pages.journal"
-	// maxPause outlasts a night, and keeps a daily Task from going on with yesterday's run.
+	// maxPause outlasts a night, and is less than the pause of a daily Task whose runs take under four hours.
 	maxPause = 20 * time.Hour
 )
 

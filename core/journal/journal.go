@@ -54,7 +54,7 @@ type Place struct {
 // Journal is one file that only grows. It is safe for concurrent use.
 type Journal struct {
 	Basis Basis
-	// Last is when the last page was read, of those that were there at [Open].
+	// Last is when the last page was read, of those that [Journal.Has].
 	Last time.Time
 
 	path string
@@ -103,13 +103,18 @@ func Open(path string) (j *Journal, err error) {
 		var size int64
 		e := entry{offset: j.size}
 		if _, size, err = readFrame(io.NewSectionReader(file, j.size, info.Size()-j.size), &e.head); err == nil {
-			j.kept[e.Place], j.Last, j.size, order = e, e.At, j.size+size, append(order, e.Place)
+			j.kept[e.Place], j.size, order = e, j.size+size, append(order, e.Place)
 		}
 	}
 	if !errors.Is(err, errTorn) {
 		return nil, err
 	}
 	j.forgetDeadEnds(order)
+	for _, e := range j.kept {
+		if e.At.After(j.Last) {
+			j.Last = e.At
+		}
+	}
 	return j, nil
 }
 

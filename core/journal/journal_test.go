@@ -115,3 +115,16 @@ func TestFleetingPagesCountOnlyBeforeALastingOne(t *testing.T) {
 		}
 	}
 }
+
+// Otherwise runs that keep failing at one link would keep the pages before it young.
+func TestPagesThatAreReadAgainDoNotCountAsTheLast(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal")
+	j := journal.New(path, journal.Basis{})
+	must(t, j.Add(place(0), connect.Page{Rest: []connect.Cursor{place(1).Cursor}}, noon))
+	must(t, j.Add(place(1), connect.Page{Rest: []connect.Cursor{place(2).Cursor}, Fleeting: true}, noon.Add(time.Hour)))
+	must(t, j.Close())
+	j, err := journal.Open(path)
+	if must(t, err); !j.Last.Equal(noon) {
+		t.Errorf("the last page is of %v", j.Last)
+	}
+}
