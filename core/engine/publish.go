@@ -15,11 +15,12 @@ import (
 	"spile/core/plan"
 	"spile/core/record"
 	"spile/core/state"
+	"spile/core/workdir"
 )
 
 const (
 	manifestFormat = 1
-	manifestName   = "manifest.json"
+	manifestName   = workdir.Manifest
 )
 
 // manifest is all that it takes to publish a group. Once it is in a spool

@@ -251,3 +251,26 @@ func TestPagesOfABrokenTableAreNotKept(t *testing.T) {
 	s.fails("does not tell its rows apart")
 	s.wantNoSpool()
 }
+
+// A table that is cut off in every run must not keep old results for ever.
+func TestOnlyRowsThatWaitToBePublishedHoldUpExpiry(t *testing.T) {
+	t.Parallel()
+	s := newCutOff(t, demo.Options{}, "slots = 1")
+	s.task("data_strategy = 'new-database'\n[expire]\nresults_after_days = 1")
+	s.run()
+	s.run()
+	s.advance(2 * day)
+	s.expect(s.until(9, runner.Options{}), record.Cancelled)
+	wantDatabases := func(want int) {
+		t.Helper()
+		s.must(s.runner().Expire(t.Context(), "t"))
+		if files, err := fs.Glob(os.DirFS(s.dir), "results/*.duckdb"); err != nil || len(files) != want {
+			t.Errorf("the databases are %q: %v", files, err)
+		}
+	}
+	whole := filepath.Join(s.access().Dir.Spools("t"), "whole")
+	s.must(durable.Save(filepath.Join(whole, "manifest.json"), struct{}{}))
+	wantDatabases(2)
+	s.must(os.RemoveAll(whole))
+	wantDatabases(1)
+}

@@ -3,6 +3,7 @@ package housekeeping
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"time"
 
 	"spile/core/access"
@@ -10,6 +11,7 @@ import (
 	"spile/core/durable"
 	"spile/core/model"
 	"spile/core/record"
+	"spile/core/workdir"
 )
 
 // Expire drops the results and then the records of a Task that are older than it
@@ -22,7 +24,7 @@ func Expire(ctx context.Context, a access.Access, config *model.Config, task *mo
 		return nil
 	}
 	// Rows that wait to be published may be bound for an old run's database.
-	if waiting, err := durable.List(a.Dir.Spools(task.Name)); err != nil || len(waiting) > 0 {
+	if waiting, err := rowsWait(a.Dir.Spools(task.Name)); err != nil || waiting {
 		return err
 	}
 	ids, err := record.IDs(a.Dir, task.Name)
@@ -51,6 +53,17 @@ func Expire(ctx context.Context, a access.Access, config *model.Config, task *mo
 		metFull, metGood = metFull || full, metGood || good
 	}
 	return nil
+}
+
+// rowsWait reports whether a spool holds a group that was read whole.
+func rowsWait(spools string) (bool, error) {
+	names, err := durable.List(spools)
+	for _, name := range names {
+		if whole, err := durable.Exists(filepath.Join(spools, name, workdir.Manifest)); err != nil || whole {
+			return whole, err
+		}
+	}
+	return false, err
 }
 
 type expiry struct {

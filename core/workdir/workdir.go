@@ -39,6 +39,9 @@ func (d Dir) States(task string) string { return d.path("tasks", task, "state") 
 // Spools returns the folder with a folder for each of a Task's unpublished groups.
 func (d Dir) Spools(task string) string { return d.path("tasks", task, "spool") }
 
+// Manifest is the file that a group's spool folder has once it waits to be published.
+const Manifest = "manifest.json"
+
 // Differences returns the file that lists what a Task's last verification found.
 func (d Dir) Differences(task string) string { return d.path("tasks", task, "differences.jsonl") }
 
