@@ -22,6 +22,9 @@ type Setting struct {
 	// Secret settings are never in a file. They come from the variable that
 	// the key KEY_env names, or else from the keyring.
 	Secret bool
+	// Pacing settings say how many calls are made at once, or how long they are
+	// waited for. They have no bearing on the rows.
+	Pacing bool
 	// Choices lists what a ChoiceSetting may be.
 	Choices []string
 	// Min and Max limit an IntegerSetting. A DigitsSetting is padded to Max digits.

@@ -144,7 +144,12 @@ func tableNames(g *plan.Group) []string {
 func (r *run) settings(s *System, g *plan.Group) string {
 	endpoint := s.input.Endpoint
 	values := maps.Clone(endpoint.Values)
-	delete(values, connect.SlotsKey)
+	connector, _ := connect.Find(r.Access.Connectors.Sources, endpoint.Type)
+	for _, setting := range connector.Settings {
+		if setting.Pacing {
+			delete(values, setting.Key)
+		}
+	}
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q %#v %q %t %s",
 		r.Access.Version, endpoint.Type, values, s.Identity, r.Task.Destination, r.Reload, g.Steps())))
 }

@@ -216,6 +216,18 @@ func TestHalfReadSpoolsThatAreNotUsed(t *testing.T) {
 	}
 }
 
+// Whoever meets a time-out raises it, and must not pay for that with the pages read.
+func TestResumeWithOtherPacing(t *testing.T) {
+	t.Parallel()
+	s := newCutOff(t, demo.Options{}, "slots = 1")
+	first := s.expect(s.until(9, runner.Options{}), record.Cancelled)
+	s.connect(s.sap.URL(), "page_rows = 100", "slots = 3", "timeout = '1h'", "connect_timeout = '1m'", "retries = 9", "outage_wait = '2h'")
+	if got := group(s.run()).Resumed.Run; got != first.ID {
+		t.Errorf("it went on from %q", got)
+	}
+	s.equalsSAP()
+}
+
 func TestResumeOfMaskedTables(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {

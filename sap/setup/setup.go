@@ -33,26 +33,26 @@ var (
 		Help: "scheme, host and port, such as https://sap.example:44300"}
 	Language = connect.Setting{Key: "language", Label: "Language", Kind: connect.NameSetting, Default: "EN",
 		Help: "the language of descriptions, as two letters"}
-	Slots = connect.Setting{Key: connect.SlotsKey, Label: "Slots", Kind: connect.IntegerSetting, Min: 1, Max: 32, Default: "2",
+	Slots = connect.Setting{Key: connect.SlotsKey, Label: "Slots", Kind: connect.IntegerSetting, Min: 1, Max: 32, Default: "2", Pacing: true,
 		Help: "calls at once; each holds one of SAP's dialog work processes"}
 )
 
 // RetrySettings are those that [Retry] reads.
 var RetrySettings = connect.Settings{
-	{Key: "retries", Label: "Retries", Kind: connect.IntegerSetting, Max: 20, Default: "3",
+	{Key: "retries", Label: "Retries", Kind: connect.IntegerSetting, Max: 20, Default: "3", Pacing: true,
 		Help: "further tries after a passing fault, such as a dropped connection"},
-	{Key: "retry_wait", Label: "Retry wait", Kind: connect.DurationSetting, Default: "1s",
+	{Key: "retry_wait", Label: "Retry wait", Kind: connect.DurationSetting, Default: "1s", Pacing: true,
 		Help: "the pause before the first retry; it doubles each time"},
-	{Key: "outage_wait", Label: "Outage wait", Kind: connect.DurationSetting, Default: "15m",
+	{Key: "outage_wait", Label: "Outage wait", Kind: connect.DurationSetting, Default: "15m", Pacing: true,
 		Help: "how long a run waits for a system that goes away while it is read; 0 is not at all"},
 }
 
 // TimeoutSettings returns the limits on waiting for a system, limited to when.
 func TimeoutSettings(when connect.When) connect.Settings {
 	return connect.Settings{
-		{Key: "connect_timeout", Label: "Connect time-out", Kind: connect.DurationSetting, Default: "30s", When: when,
+		{Key: "connect_timeout", Label: "Connect time-out", Kind: connect.DurationSetting, Default: "30s", Pacing: true, When: when,
 			Help: "how long to wait for a connection"},
-		{Key: "timeout", Label: "Call time-out", Kind: connect.DurationSetting, Default: "15m", When: when,
+		{Key: "timeout", Label: "Call time-out", Kind: connect.DurationSetting, Default: "15m", Pacing: true, When: when,
 			Help: "how long to wait for one call"},
 	}
 }
