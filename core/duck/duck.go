@@ -122,16 +122,17 @@ func (db *DB) Allow(ctx context.Context, bytes int64) error {
 	})
 }
 
-// CountOnTwoThreads is [DB.Count] for a long statement on few columns.
+// CountOnTwoThreads is [DB.Count] for a long statement on few columns. It lets rows
+// change their order, since keeping that leaves the second thread idle for 20 columns.
 func (db *DB) CountOnTwoThreads(ctx context.Context, statement string) (n int64, err error) {
 	err = db.inTurn(ctx, func() error {
-		if _, err := db.conn.ExecContext(ctx, "SET threads = 2"); err != nil {
+		if _, err := db.conn.ExecContext(ctx, "SET threads = 2; SET preserve_insertion_order = false"); err != nil {
 			return err
 		}
 		if err := db.conn.QueryRowContext(ctx, statement).Scan(&n); err != nil {
 			return err
 		}
-		_, err := db.conn.ExecContext(ctx, "SET threads = 1")
+		_, err := db.conn.ExecContext(ctx, "SET threads = 1; SET preserve_insertion_order = true")
 		return err
 	})
 	return n, err

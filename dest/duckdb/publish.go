@@ -146,7 +146,8 @@ func (s *session) load(ctx context.Context, table string, w connect.Write) (out 
 		from, expected = from+" WHERE NOT "+isIn(table, keys), expected-known
 	}
 	insert := s.db.Count
-	if expected >= 2*duck.GroupRows && known == 0 && len(w.Columns) <= narrowColumns {
+	// Rows without a key, such as a report's, keep their order.
+	if expected >= 2*duck.GroupRows && known == 0 && len(keys) > 0 && len(w.Columns) <= narrowColumns {
 		insert = s.db.CountOnTwoThreads
 	}
 	out.Written, err = insert(ctx, fmt.Sprintf("INSERT INTO %s (%s) SELECT %[2]s FROM %s", table, duck.Names(w.Columns), from))
