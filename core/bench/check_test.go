@@ -92,7 +92,7 @@ func (c *Control) expect(t Table, want *content) error {
 		filled = (filled + 1) % batch.Len()
 		return filled > 0 || want.add(batch) == nil
 	})
-	return errors.Join(err, want.add(batch.Filter(func(row int) bool { return row < filled })))
+	return errors.Join(err, want.add(batch.Head(filled)))
 }
 
 func (s Stored) read(got *content) (err error) {

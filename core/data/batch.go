@@ -64,6 +64,15 @@ func (b Batch) Project(schema Schema) Batch {
 	return Batch{Schema: schema, Vectors: vectors}
 }
 
+// Head returns the first n rows, sharing their values.
+func (b Batch) Head(n int) Batch {
+	out := Batch{Schema: b.Schema, Vectors: make([][]Value, len(b.Vectors))}
+	for c, vector := range b.Vectors {
+		out.Vectors[c] = vector[:n:n]
+	}
+	return out
+}
+
 // Filter returns the rows for which keep is true. It may share values with b.
 func (b Batch) Filter(keep func(row int) bool) Batch {
 	kept := make([]int, 0, b.Len())

@@ -80,8 +80,14 @@ func (pg pager) fetchFirst(ctx context.Context, low, high bound, rows int) (data
 	return pg.fetch(ctx, lead, pg.keys.within(low, high), rows, delimiter)
 }
 
-// firstSorted ends a full page at the bound before its last row.
+// firstSorted ends a full page at the bound before its last row. If the part can
+// be shared with idle slots, it reads no page yet.
 func (pg pager) firstSorted(ctx context.Context, p part, spare int) (cut, error) {
+	parts, err := pg.split(ctx, p, spare)
+	if err != nil || len(parts) > 1 {
+		return cut{rest: parts}, err
+	}
+	p = parts[0]
 	rows, err := pg.fetchFirst(ctx, p.Low, p.High, pg.limit+1)
 	if err != nil || rows.Len() <= pg.limit {
 		return cut{rows: rows, end: p.High}, err
@@ -96,9 +102,8 @@ func (pg pager) firstSorted(ctx context.Context, p part, spare int) (cut, error)
 	if n == 0 || end.starts(p.Low) {
 		return pg.grow(p)
 	}
-	p.Low, p.Rows = end, 0
-	rest, err := pg.split(ctx, p, keys.Row(0), spare)
-	return cut{rows: rows.Filter(func(row int) bool { return row < n }), end: end, rest: rest}, err
+	p.Low, p.Rows, p.Depth = end, 0, pg.keys.depth(keys.Row(0), end)
+	return cut{rows: rows.Head(n), end: end, rest: []part{p}}, nil
 }
 
 // grow doubles a page whose keys give no bound that SAP would accept.
@@ -112,10 +117,10 @@ func (pg pager) grow(p part) (cut, error) {
 // split shares a part with idle slots. Keys are spread unevenly and SAP counts
 // nothing, so it looks for the farthest step beyond which there is still a row,
 // asking for one row at a time.
-func (pg pager) split(ctx context.Context, p part, pageStart []data.Value, spare int) ([]part, error) {
+func (pg pager) split(ctx context.Context, p part, spare int) ([]part, error) {
 	var parts []part
-	// A step deeper than that in which the page's ends differ is less than a page away.
-	depth := pg.keys.depth(pageStart, p.Low)
+	depth := p.Depth
+	p.Depth = 0 // so that each piece reads a full page before it is split again
 	for ; spare > 0 && depth > p.Tried; spare-- {
 		steps := slices.DeleteFunc(pg.keys.steps(p.Low, depth), func(b bound) bool { return !pg.keys.inside(b, p.Low, p.High) })
 		middle, err := pg.farthestRow(ctx, steps, p.High)

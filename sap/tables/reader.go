@@ -49,6 +49,9 @@ type part struct {
 	Low, High bound  `json:",omitempty"`
 	// Rows replaces the page size where a page had no bound to end at.
 	Rows int `json:",omitempty"`
+	// Depth is that of the key in which the ends of the page before differed. A
+	// deeper step is less than a page away, and not worth a split.
+	Depth int `json:",omitempty"`
 	// Tried is the depth of key to which the part is known not to split.
 	Tried int `json:",omitempty"`
 	// Marks are bounds within the range, of which the next page spans Stride.
