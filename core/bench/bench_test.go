@@ -51,11 +51,11 @@ feeds = [{ repository = "Documents", numbers = "BELNR", subobject = "BUKRS", fis
 fields = ["BUKRS", "BELNR", "GJAHR"]`
 		follows = `strategy = "append"
 depends_on = [{ repository = "Documents", type = "optimized", variant = "delta" }]`
-		// One number in 25 is lost, so that 20 such days leave over 5,000 pending.
-		perDay, days = 4200, 20
+		// One number in 25 is lost, so that 22 such days leave over 5,000 pending.
+		perDay, days = 4200, 22
 	)
-	// A document has 4.07 rows in the two tables, and the history brings 440,000.
-	s := startSystem(b, systemOrder{Documents: scaled(b, 1_122_000), PerDay: scaled(b, perDay), Paced: true})
+	// A document has 4.07 rows in the two tables, and the history brings 480,000.
+	s := startSystem(b, systemOrder{Documents: scaled(b, 1_114_000), PerDay: scaled(b, perDay), Paced: true})
 	before := ask[int](s, "Advance", days*24*time.Hour)
 	// Number ranges show no changes, such as those of these dates.
 	lasting := slices.DeleteFunc(slices.Clone(itemFields), func(f string) bool { return f == "AUGDT" || f == "ZFBDT" })
@@ -69,7 +69,7 @@ depends_on = [{ repository = "Documents", type = "optimized", variant = "delta" 
 	}
 	delta := p.run()
 	pending, err := strconv.Atoi(delta.record.Systems[0].Groups[0].RealTime[0].Pending)
-	if must(b, err); pending < scaled(b, 5000)*9/10 || delta.sap.RowsSent > full.rows/10 {
+	if must(b, err); pending < scaled(b, 5000) || delta.sap.RowsSent > full.rows/10 {
 		b.Fatalf("%d numbers are pending, and the delta read %d rows", pending, delta.sap.RowsSent)
 	}
 	fmt.Printf("  %d new documents into %d rows, with %d numbers pending, in %d calls\n", added, full.rows, pending, delta.sap.Calls)

@@ -219,6 +219,22 @@ func TestSmartExtractionEqualsAPlainRead(t *testing.T) {
 	s.contains(fmt.Sprint(g.Warnings), "BSEG is a cluster table", "leading key BUKRS")
 }
 
+func TestSmartExtractionCutsOnlyWhereFiltersReach(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ last, note string }{
+		{"1899999999", "the values of BELNR lie within one interval of RF_BELEG"},
+		{"1900000005", "BELNR is read in 2 parts"},
+	} {
+		const first = "1800000000"
+		s := newSite(t, demo.Options{})
+		s.pkg(fmt.Sprintf("[filters.f]\ntype = 'fixed'\ncondition = 'between'\nvalues = [%q, %q]\n"+
+			"[tables.BKPF]\nfields = ['BLART']\nfilters = [{ filter = 'f', field = 'BELNR' }]", first, c.last))
+		s.contains(fmt.Sprint(s.plan().Systems[0].Groups[0].Tables[0].Notes), c.note)
+		s.run()
+		s.same(s.results()["BKPF"], "BKPF", where(s.truth("BKPF"), func(r row) bool { return first <= r["BELNR"] && r["BELNR"] <= c.last }))
+	}
+}
+
 // TestRecordedReply replays FIELDS and DATA of a read of T000 that was recorded
 // on an SAP trial system. It is not part of this repository; SPILE_SAMPLES names its folder.
 func TestRecordedReply(t *testing.T) {

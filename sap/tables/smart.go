@@ -73,10 +73,18 @@ func (s *Source) smartExtraction(ctx context.Context, query connect.Query, r *re
 	} else if err != nil {
 		return smartSplit{}, "", err
 	}
+	useful := slices.DeleteFunc(slices.Clone(starts), func(start string) bool {
+		return slices.ContainsFunc(query.Conditions, func(c data.Condition) bool {
+			return c.Column.Name == column.Name && staysOnOneSide(c, data.Value(start))
+		})
+	})
+	if len(useful) == 0 && len(starts) > 0 {
+		return no("the values of %s lie within one interval of %s", column.Name, object)
+	}
 	split := smartSplit{column: column}
-	step := 1 + len(starts)/maxCuts
-	for i := 0; i < len(starts); i += step {
-		if cut, ok := literal(column, data.Value(starts[i])); ok {
+	step := 1 + len(useful)/maxCuts
+	for i := 0; i < len(useful); i += step {
+		if cut, ok := literal(column, data.Value(useful[i])); ok {
 			split.cuts = append(split.cuts, cut)
 		}
 	}
@@ -85,6 +93,14 @@ func (s *Source) smartExtraction(ctx context.Context, query connect.Query, r *re
 	}
 	return split, fmt.Sprintf("Smart Extraction: %s is read in %d parts along the intervals of %s",
 		column.Name, len(split.cuts)+1, object), nil
+}
+
+// staysOnOneSide reports whether a cut would only add a call without rows. Any
+// cut may be left out, so the order of bytes is good enough.
+func staysOnOneSide(c data.Condition, cut data.Value) bool {
+	below := slices.ContainsFunc(c.Ranges, func(r data.Range) bool { return r.Low.Limit == data.Unlimited || r.Low.Value < cut })
+	above := slices.ContainsFunc(c.Ranges, func(r data.Range) bool { return r.High.Limit == data.Unlimited || r.High.Value >= cut })
+	return !c.Negated && len(c.Patterns) == 0 && below != above
 }
 
 // intervalStarts returns the numbers at which the used intervals start, ascending.
