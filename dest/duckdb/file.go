@@ -9,17 +9,12 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"spile/core/connect"
 	"spile/core/duck"
 	"spile/core/durable"
 	"spile/core/tempdir"
 )
-
-// alias is the name under which a file is attached. Its own name could be that
-// of a schema, which DuckDB finds ambiguous.
-const alias = "spile destination"
 
 // access is what a call may do to the file.
 type access int
@@ -29,10 +24,6 @@ const (
 	writing
 	creating // writing, to a file that is made if it is missing
 )
-
-// blockSize is a quarter of DuckDB's own, for new files. Writing holds several
-// blocks for each column in memory, and SAP's tables have hundreds of columns.
-const blockSize = 64 << 10
 
 // use runs work on the database at a location.
 func (d *destination) use(ctx context.Context, at connect.Location, mode access, work func(*session) error) error {
@@ -112,8 +103,8 @@ func (d *destination) create(ctx context.Context, db *duck.DB, at connect.Locati
 	if _, err := os.Stat(path); err == nil {
 		return fs.ErrExist
 	}
-	// The log of a database that was deleted must not be replayed into this one.
-	if err := os.Remove(path + ".wal"); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	// What a deleted database left must not be played into this one.
+	if err := errors.Join(durable.Remove(path+".wal"), durable.Remove(path+undoEnding)); err != nil {
 		return err
 	}
 	// Unlike renaming, linking never replaces a file. Not every disk can do it.
@@ -124,53 +115,6 @@ func (d *destination) create(ctx context.Context, db *duck.DB, at connect.Locati
 		return err
 	}
 	return durable.SyncDir(d.folder)
-}
-
-func (d *destination) attached(ctx context.Context, db *duck.DB, path, schema string, mode access, work func(*session) error) error {
-	if err := d.attach(ctx, db, path, mode); err != nil {
-		return err
-	}
-	s, err := openSession(ctx, db, schema)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	} else {
-		err = work(s)
-	}
-	if detaching := db.Exec(context.WithoutCancel(ctx), "DETACH "+duck.Name(alias)); detaching != nil && err == nil {
-		// What was committed is in the log, so the same publish will find its work done.
-		return fmt.Errorf("%w: closing %s: %w", connect.ErrUnavailable, path, detaching)
-	} else if detaching != nil {
-		return errors.Join(err, detaching)
-	}
-	if err == nil && s.spent {
-		return remove(path)
-	}
-	return err
-}
-
-// attach waits for the lock of another process.
-func (d *destination) attach(ctx context.Context, db *duck.DB, path string, mode access) error {
-	option := fmt.Sprintf("READ_ONLY %t", mode == reading)
-	if _, err := os.Stat(path); err != nil && mode == creating {
-		option = fmt.Sprintf("BLOCK_SIZE %d", blockSize)
-	}
-	statement := fmt.Sprintf("ATTACH %s AS %s (TYPE duckdb, %s)", duck.Literal(path), duck.Name(alias), option)
-	for deadline := time.Now().Add(d.lockWait); ; {
-		err := db.Exec(ctx, statement)
-		switch {
-		case err == nil:
-			return nil
-		case !duck.Locked(err):
-			return fmt.Errorf("open %s: %w", path, err)
-		case !time.Now().Before(deadline):
-			return fmt.Errorf("%w: another program has %s open: close it there and try again", connect.ErrUnavailable, path)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(50 * time.Millisecond):
-		}
-	}
 }
 
 // guards holds a turn for each file. POSIX locks belong to the process, so they

@@ -71,7 +71,7 @@ func (s *session) makeRoom(ctx context.Context, group connect.Group, found []*ru
 			widest = max(widest, len(found[i].Columns))
 		}
 	}
-	block, err := s.db.Count(ctx, "SELECT block_size FROM pragma_database_size() WHERE database_name = "+duck.Literal(alias))
+	block, err := blockSizeOf(ctx, s.db)
 	if err != nil {
 		return err
 	}
