@@ -10,6 +10,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 
 	"spile/core/connect"
+	"spile/dest/entra"
 )
 
 // explain turns the failure of a request about a path into an error of [Store].
@@ -20,7 +21,7 @@ func (r *remote) explain(ctx context.Context, name string, err error) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if failure, ok := errors.AsType[signInError](err); ok && failure.refused() {
+	if failure, ok := errors.AsType[entra.Error](err); ok && failure.Refused() {
 		return fmt.Errorf("%w: %w\ncheck the sign-in settings, and whether the secret has expired", connect.ErrLogonRefused, failure)
 	}
 	reply, ok := errors.AsType[*azcore.ResponseError](err)

@@ -6,17 +6,12 @@ import (
 	"path/filepath"
 
 	"spile/core/connect"
+	"spile/dest/entra"
 )
 
-// The ways to sign in.
-const (
-	browser          = "browser"
-	servicePrincipal = "service-principal"
-	azureCLI         = "azure-cli"
-	deviceCode       = "device-code"
-)
+const storageScope = "https://storage.azure.com/.default"
 
-var asServicePrincipal = connect.When{Key: "auth", Value: servicePrincipal}
+var asServicePrincipal = connect.When{Key: "auth", Value: entra.ServicePrincipal}
 
 // Settings returns the settings that say where an item is and how to sign in.
 func Settings(kind Kind) connect.Settings {
@@ -24,8 +19,8 @@ func Settings(kind Kind) connect.Settings {
 		{Key: "url", Label: "OneLake address", Help: "The address of the " + kind.Name + ", as Fabric shows it. Leave it empty to write to a folder."},
 		{Key: "folder", Label: "Or a folder", Kind: connect.PathSetting, Help: "A local or network folder, in place of OneLake."},
 		{
-			Key: "auth", Label: "Sign-in", Kind: connect.ChoiceSetting, Default: browser,
-			Choices: []string{browser, servicePrincipal, azureCLI, deviceCode},
+			Key: "auth", Label: "Sign-in", Kind: connect.ChoiceSetting, Default: entra.Browser,
+			Choices: []string{entra.Browser, entra.ServicePrincipal, entra.AzureCLI, entra.DeviceCode},
 			Help:    "Only for OneLake. Scheduled runs need service-principal or azure-cli.",
 		},
 		{Key: "tenant_id", Label: "Tenant ID", Help: "The Entra directory. A service principal needs it, and so does a guest."},
@@ -39,7 +34,7 @@ func Settings(kind Kind) connect.Settings {
 
 // Account is that of a connector with [Settings]. The secret goes only to Entra.
 func Account(values connect.Values) string {
-	if values["url"] == "" || values["auth"] != servicePrincipal {
+	if values["url"] == "" || values["auth"] != entra.ServicePrincipal {
 		return ""
 	}
 	return values["client_id"] + "@login.microsoftonline.com/" + values["tenant_id"]
@@ -68,7 +63,7 @@ func open(values connect.Values, kind Kind) (Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	credential, err := signInFor(values)
+	credential, err := entra.For(values, storageScope)
 	if err != nil {
 		return nil, err
 	}

@@ -13,12 +13,13 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 
 	"spile/core/connect"
+	"spile/dest/entra"
 )
 
-// entra answers within the process, in place of any network.
-type entra struct{ asked int }
+// directory answers within the process, in place of any network.
+type directory struct{ asked int }
 
-func (e *entra) Do(r *http.Request) (*http.Response, error) {
+func (e *directory) Do(r *http.Request) (*http.Response, error) {
 	const tenant = "https://login.microsoftonline.com/tenant"
 	w := httptest.NewRecorder()
 	switch {
@@ -39,13 +40,13 @@ func (e *entra) Do(r *http.Request) (*http.Response, error) {
 	return reply, nil
 }
 
-func principal(t *testing.T, secret string) (*signIn, *entra) {
-	server := &entra{}
-	credential, err := identity{servicePrincipal, "tenant", "app", secret}.credential(azcore.ClientOptions{Transport: server})
+func principal(t *testing.T, secret string) (*entra.SignIn, *directory) {
+	server := &directory{}
+	credential, err := entra.Identity{Auth: entra.ServicePrincipal, Tenant: "tenant", Client: "app", Secret: secret}.Credential(azcore.ClientOptions{Transport: server})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newSignIn(credential), server
+	return entra.New(credential, storageScope), server
 }
 
 func TestOneSignInServesAllCalls(t *testing.T) {
@@ -62,9 +63,12 @@ func TestOneSignInServesAllCalls(t *testing.T) {
 	if calls.Wait(); server.asked != 1 {
 		t.Errorf("Entra was asked %d times", server.asked)
 	}
-	first, err := signInFor(connect.Values{"auth": browser})
-	if second, _ := signInFor(connect.Values{"auth": browser}); err != nil || first != second {
+	first, err := entra.For(connect.Values{"auth": entra.Browser}, storageScope)
+	if second, _ := entra.For(connect.Values{"auth": entra.Browser}, storageScope); err != nil || first != second {
 		t.Errorf("a destination that is opened again signs in again (%v)", err)
+	}
+	if other, _ := entra.For(connect.Values{"auth": entra.Browser}, "another scope"); other == first {
+		t.Error("a token would be sent to another service than its own")
 	}
 }
 

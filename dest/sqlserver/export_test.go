@@ -2,10 +2,12 @@ package sqlserver
 
 import (
 	"context"
+	"testing"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 
 	"spile/core/connect"
+	"spile/dest/entra"
 )
 
 // ByHand runs statements in a database, as a user would.
@@ -18,9 +20,16 @@ func ByHand(ctx context.Context, d connect.Destination, database string, stateme
 	return db.link.Exec(ctx, statements...)
 }
 
-// StandForEntra has a credential answer for the browser sign-in of a tenant.
-func StandForEntra(tenant string, credential azcore.TokenCredential) {
-	signIns.Store(identity{auth: browser, tenant: tenant}, newSignIn(credential))
+// StandForEntra has a credential answer for every sign-in of a test.
+func StandForEntra(t *testing.T, credential azcore.TokenCredential) {
+	var kept *entra.SignIn
+	signInFor = func(_ connect.Values, scope string) (*entra.SignIn, error) {
+		if kept == nil {
+			kept = entra.New(credential, scope)
+		}
+		return kept, nil
+	}
+	t.Cleanup(func() { signInFor = entra.For })
 }
 
 // Address returns where a destination would connect.

@@ -9,16 +9,14 @@ import (
 	"strings"
 
 	"spile/core/connect"
+	"spile/dest/entra"
 	"spile/dest/sqldest"
 )
 
-// The ways to sign in.
+// The ways to sign in, besides those of package entra.
 const (
-	password         = "password"
-	windows          = "windows"
-	browser          = "browser"
-	servicePrincipal = "service-principal"
-	azureCLI         = "azure-cli"
+	password = "password"
+	windows  = "windows"
 )
 
 // The kinds of encryption.
@@ -30,7 +28,7 @@ const (
 
 var (
 	withPassword       = connect.When{Key: "auth", Value: password}
-	asServicePrincipal = connect.When{Key: "auth", Value: servicePrincipal}
+	asServicePrincipal = connect.When{Key: "auth", Value: entra.ServicePrincipal}
 )
 
 // Connector makes SQL Server destinations.
@@ -41,7 +39,7 @@ var Connector = connect.Connector[connect.Destination]{
 		{Key: "server", Label: "Server", Required: true, Help: `Such as sql.example.com, sql.example.com,1433 or SQL01\AUDIT.`},
 		{
 			Key: "auth", Label: "Sign-in", Kind: connect.ChoiceSetting, Default: password,
-			Choices: []string{password, windows, browser, servicePrincipal, azureCLI},
+			Choices: []string{password, windows, entra.Browser, entra.ServicePrincipal, entra.AzureCLI},
 			Help:    "windows is the account that runs Spile. The last three sign in with Microsoft Entra.",
 		},
 		{Key: "user", Label: "User", Required: true, When: withPassword, Help: `An SQL login, or DOMAIN\name for a Windows account.`},
@@ -86,7 +84,7 @@ func account(values connect.Values) string {
 	switch values["auth"] {
 	case password:
 		return values["user"] + "@" + strings.ToLower(values["server"])
-	case servicePrincipal: // the secret goes only to Entra
+	case entra.ServicePrincipal: // the secret goes only to Entra
 		return values["client_id"] + "@login.microsoftonline.com/" + values["tenant_id"]
 	}
 	return ""

@@ -113,7 +113,7 @@ func (p *prompter) GetToken(_ context.Context, options policy.TokenRequestOption
 
 func TestEntraPromptsOnce(t *testing.T) {
 	person, values := &prompter{}, connect.Values{"auth": "browser", "tenant_id": "contoso"}
-	sqlserver.StandForEntra("contoso", person)
+	sqlserver.StandForEntra(t, person)
 	f := subject.New(t, values)
 	must(t, f.Add("1", ""))
 	f.With(values).Holds("1", sqltest.Rows{{"1", "1.50"}})
